@@ -4,6 +4,7 @@ import numpy as np
 
 from basketry.data.contingency import Contingency
 from basketry.data.itemsets import Itemsets
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.data.rules import Rules
 
@@ -23,7 +24,7 @@ def itemsets_of(rows, columns=None, **facts):
         "count": np.array([count for _, count in rows], np.int64),
         **(columns or {}),
     }
-    return Itemsets(stored=stored, labels=labels, **{"n_baskets": 30, "min_count": 2, **facts})
+    return Itemsets(stored=stored, labels=Labels.of(labels), **{"n_baskets": 30, "min_count": 2, **facts})
 
 
 def awkward_itemsets():
@@ -34,7 +35,12 @@ def some_rules(**facts):
     labels = list("abcd")
     table = Contingency(np.array([3, 2, 5]), np.array([4, 2, 7]), np.array([7, 3, 6]), 10)
     return Rules.of(
-        coded(["a", "ab", "b"], labels), coded(["b", "cd", "c"], labels), table, labels=labels, min_count=2, **facts
+        coded(["a", "ab", "b"], labels),
+        coded(["b", "cd", "c"], labels),
+        table,
+        labels=Labels.of(labels),
+        min_count=2,
+        **facts,
     )
 
 

@@ -9,7 +9,7 @@ import basketry as bk
 from basketry.api.options import item_codes
 from basketry.data import labels_kernel
 from basketry.data.braces import member
-from basketry.data.labels import in_order
+from basketry.data.labels import Labels, in_order
 from basketry.io.baskets.text import cell
 from basketry.io.read.labels import from_cell
 from basketry.io.results.jsonl import as_json
@@ -66,4 +66,4 @@ def test_what_skips_its_spelling_would_be_spelled_the_same(labels):
 def test_a_misspelt_item_is_matched_among_many():
     labels = [f"item {number:05}" for number in range(30_000)]
     with pytest.raises(bk.OptionError, match="'item 29999'"):
-        item_codes("containing", "Item 29999", labels)
+        item_codes("containing", "Item 29999", Labels.of(labels))

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import basketry as bk
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.errors import BasketryError, DataError
 from basketry.io import quest
@@ -125,7 +126,7 @@ def test_what_would_be_lost_is_refused():
         written([[], []], "quest-text")
     for label in "milk", -1, 2**31, 1.5:
         with pytest.raises(DataError, match="only items numbered"):
-            quest.write([quest.Baskets(ItemLists.of([[0]]), [label])], io.BytesIO())
+            quest.write([quest.Baskets(ItemLists.of([[0]]), Labels.of([label]))], io.BytesIO())
 
 
 @given(baskets, st.sampled_from(quest.FORMATS[:3]), st.lists(st.tuples(st.integers(0, 400), st.binary(max_size=4))))

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import basketry as bk
 from basketry.api.convert import write_baskets
 from basketry.api.options import build_query
+from basketry.data.labels import Labels
 from basketry.io.read.lines import BasketLines
 from basketry.io.read.options import ReadOptions
 from basketry.io.read.parts import Parts
@@ -65,7 +66,8 @@ def test_blocks_of_a_sorted_file_give_no_bias_and_intervals_that_cover(folder, n
     assert abs(np.mean(long) - 0.1) < 3 * np.std(long) / np.sqrt(len(long)) < 0.03
     assert np.mean([draw.total for draw in draws]) == pytest.approx(40_000, rel=0.03)
     estimates = (
-        estimate_itemsets(draw, build_query([], draw.total, min_support=0.02, max_len=2), Job()) for draw in draws
+        estimate_itemsets(draw, build_query(Labels.of([]), draw.total, min_support=0.02, max_len=2), Job())
+        for draw in draws
     )
     assert 0.93 < coverage(estimates, true_seasons()) < 0.995
 

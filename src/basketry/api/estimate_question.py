@@ -7,6 +7,7 @@ from typing import Any
 from basketry.api import options as check
 from basketry.api.options import build_query
 from basketry.data.itemsets import Itemsets
+from basketry.data.labels import Labels
 from basketry.data.result import Result
 from basketry.errors import OptionError, TooLargeError, option, spell
 from basketry.query import Query
@@ -33,7 +34,7 @@ class Question:
             return {name: given[name] for name in names if given[name] is not None}
 
         everything = picked(*_OF_ITEMSETS, *_OF_ROWS)
-        build_query([], 1, **{name: value for name, value in everything.items() if name != "containing"})
+        build_query(Labels.of([]), 1, **{name: value for name, value in everything.items() if name != "containing"})
         if not given["rules"]:
             if stray := picked(*_OF_RULES):
                 raise OptionError(f"{option(min(stray))} is for rules.\nTry: adding {spell(rules=True)}")
@@ -53,7 +54,7 @@ class Question:
             return check.fraction("min_support", self.itemset_options["min_support"])
         return self.itemset_options["min_count"] / max(1, total) if "min_count" in self.itemset_options else None
 
-    def query(self, labels: list[Any], total: int) -> Query:
+    def query(self, labels: Labels, total: int) -> Query:
         return build_query(labels, total, **self.itemset_options)
 
     def without_max_results(self) -> "Question":

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 
 from basketry.api.one_or_many import as_list
 from basketry.classic.miner import MINERS
-from basketry.data.labels import find_codes
+from basketry.data.labels import Labels
 from basketry.errors import OptionError, option, spell
 from basketry.query import ANY_LENGTH, Kind, Query, count_for_support
 from basketry.runtime.job import Job
@@ -79,10 +79,10 @@ def threshold(min_support: Fraction | None, min_count: int | None, n_baskets: in
     return count_for_support(fraction("min_support", min_support, as_count="min_count"), n_baskets)
 
 
-def item_codes(name: str, wanted: Any, labels: list[Any], *, must_exist: bool = True) -> tuple[int, ...]:
+def item_codes(name: str, wanted: Any, labels: Labels, *, must_exist: bool = True) -> tuple[int, ...]:
     """The codes of one label or several."""
     wanted = as_list(wanted)
-    codes = find_codes(wanted, labels)
+    codes = labels.find(wanted).tolist()
     unknown = [str(label) for label, code in zip(wanted, codes, strict=True) if code < 0]
     if unknown and must_exist:
         from difflib import get_close_matches
@@ -108,7 +108,7 @@ def build_job(threads: int | None = None, time_limit: float | None = None, progr
 
 
 def build_query(
-    labels: list[Any],
+    labels: Labels,
     n_baskets: int,
     *,
     min_support: Fraction | None = None,

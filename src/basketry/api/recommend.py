@@ -19,7 +19,7 @@ from basketry.association.sides import Splits
 from basketry.core.size import Size
 from basketry.data.arrays import Ints
 from basketry.data.baskets import Baskets, plain_keys
-from basketry.data.labels import in_use
+from basketry.data.labels import Labels, in_use
 from basketry.data.lists import ItemLists
 from basketry.data.recommendations import Recommendation, Recommendations
 from basketry.data.result import Column
@@ -145,7 +145,7 @@ def basket_names(baskets: Baskets) -> NDArray[Any]:
     return _as_array(plain_keys(baskets.ids))
 
 
-def _as_array(values: list[Any]) -> NDArray[Any]:
+def _as_array(values: list[Any] | Labels) -> NDArray[Any]:
     if set(map(type, values)) == {int} and -(2**63) <= min(values) <= max(values) < 2**63:
         return np.array(values, np.int64)
     return np.fromiter(values, object, len(values))

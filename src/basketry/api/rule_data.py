@@ -12,7 +12,7 @@ from basketry.association.subsets import SubsetCounts
 from basketry.core.support import count_support
 from basketry.data.arrays import Codes, Ints
 from basketry.data.baskets import Baskets
-from basketry.data.labels import find_codes
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.data.result import Result
 from basketry.data.rules import Rules
@@ -22,11 +22,11 @@ from basketry.runtime.job import Job
 _ROWS_CHECKED = 32
 
 
-def codes_in(result: Result, labels: list[Any]) -> Codes:
+def codes_in(result: Result, labels: Labels) -> Codes:
     """The result's code for each label, or -1."""
     if labels is result.labels:
         return np.arange(len(labels), dtype=np.int32)
-    return np.array(find_codes(labels, result.labels), np.int32)
+    return result.labels.find(labels)
 
 
 def aligned(data: Any, result: Result, job: Job) -> Baskets:

@@ -19,6 +19,7 @@ from basketry.core.on_disk import BasketsOnDisk
 from basketry.data.arrays import Flags
 from basketry.data.baskets import Baskets
 from basketry.data.itemsets import Itemsets
+from basketry.data.labels import Labels
 from basketry.data.rules import Rules
 from basketry.errors import OptionError, option, spell
 from basketry.mining.rules import answer as mining
@@ -152,7 +153,7 @@ def _query(data: Baskets | Itemsets, baskets: Baskets | None, asked: SimpleNames
     return RuleQuery(itemsets, demands, pruning, asked.by)
 
 
-def build_demands(asked: SimpleNamespace, labels: list[Any], *, must_exist: bool = True) -> Demands:
+def build_demands(asked: SimpleNamespace, labels: Labels, *, must_exist: bool = True) -> Demands:
     return Demands(
         _allowed("antecedent", asked.antecedent, labels, must_exist),
         _allowed("consequent", asked.consequent, labels, must_exist),
@@ -191,7 +192,7 @@ def _split(data: Itemsets, baskets: Baskets | None, query: RuleQuery, job: Job) 
     return mining.from_itemsets(data, baskets, query.asking(min_count=count), job)
 
 
-def _allowed(name: str, items: Any, labels: list[Any], must_exist: bool) -> Flags:
+def _allowed(name: str, items: Any, labels: Labels, must_exist: bool) -> Flags:
     allowed = np.full(len(labels), items is None)
     allowed[list(item_codes(name, items, labels, must_exist=must_exist))] = True
     return allowed

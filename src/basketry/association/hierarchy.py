@@ -12,6 +12,7 @@ import numpy as np
 
 from basketry.data.arrays import Flags
 from basketry.data.baskets import Baskets
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 
 
@@ -30,7 +31,7 @@ class Hierarchy:
         """The hierarchy and the baskets with their groups. Both mappings are keyed by the text of a label."""
         label_of = {str(group): group for label in baskets.labels for group in groups.get(str(label), ())}
         label_of |= {str(label): label for label in baskets.labels}
-        labels = sorted(label_of.values() if len(set(map(type, label_of.values()))) == 1 else label_of)
+        labels = Labels.of(sorted(label_of.values() if len(set(map(type, label_of.values()))) == 1 else label_of))
         code_of = {str(label): code for code, label in enumerate(labels)}
 
         def codes(of: Mapping[str, Sequence[Any]], text: str) -> list[int]:
@@ -55,7 +56,7 @@ class Hierarchy:
         return trivial
 
 
-def expanded(baskets: Baskets, becomes: ItemLists, labels: list[Any]) -> Baskets:
+def expanded(baskets: Baskets, becomes: ItemLists, labels: Labels) -> Baskets:
     """The baskets with each code replaced by its list in `becomes`, which holds codes of `labels`."""
     items = becomes.take(baskets.lists.codes.astype(np.int64))
     sets = Baskets.from_codes(items.offsets[baskets.lists.offsets], items.codes, labels)

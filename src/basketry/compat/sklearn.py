@@ -18,6 +18,7 @@ from basketry.data.baskets import Baskets
 from basketry.data.braces import in_braces
 from basketry.data.contingency import Contingency
 from basketry.data.itemsets import Itemsets
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.data.order import best_first
 from basketry.errors import DataError, OptionError, TooLargeError, import_optional
@@ -96,7 +97,7 @@ class ItemsetFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self, "itemsets_")
         labels = self.itemsets_.labels
         if self._width and input_features is not None:
-            labels = [input_features[column] for column in labels]
+            labels = Labels.of(input_features[column] for column in labels)
         return np.array([in_braces(items) for items in self.itemsets_.lists.labelled(labels)], object)
 
     def __sklearn_tags__(self) -> Any:

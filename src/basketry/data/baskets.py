@@ -1,7 +1,7 @@
 """The data that is mined."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from basketry.data.arrays import Codes, Ints
-from basketry.data.labels import in_order
+from basketry.data.labels import Labels, in_order
 from basketry.data.lists import ItemLists
 from basketry.errors import DataError
 
@@ -28,7 +28,7 @@ class Baskets:
 
     lists: ItemLists
     """Each basket's item codes, in no particular order and without repeats."""
-    labels: list[Any]
+    labels: Labels
     """The label of each code, in ascending order. A sample keeps all the labels of its source."""
     ids: Any = None
     """Each basket's key in the source (a PyArrow array, of structs for a key of several columns), if it had one."""
@@ -43,7 +43,7 @@ class Baskets:
         _check_size(len(self))
 
     @classmethod
-    def from_codes(cls, offsets: Ints, codes: Codes, labels: list[Any] | Ints, **details: Any) -> "Baskets":
+    def from_codes(cls, offsets: Ints, codes: Codes, labels: Sequence[Any] | Ints, **details: Any) -> "Baskets":
         """Baskets from what a reader found. It overwrites `offsets` and `codes`, which must be writable.
 
         Labels come in any order and may be equal; a label of None and a negative code are no item. Sorting the labels

@@ -41,11 +41,11 @@ def _labels_of(result: Result) -> pa.Array:
     """Where labels far outnumber rows, only those in use are converted. The others' places hold any label."""
     labels = result.labels
     if len(labels) < max(_MANY_LABELS, len(result)):
-        return arrow.from_labels(labels)
+        return labels.to_arrow()
     # The lowest and the highest label decide the type.
     lists = [ItemLists.of([[0, len(labels) - 1]]), *map(result.column, result.list_columns)]
     codes, places = in_use((each for each in lists if isinstance(each, ItemLists)), len(labels))
-    return arrow.from_labels([labels[code] for code in codes]).take(arrow.from_numpy(places))
+    return labels.take(codes).to_arrow().take(arrow.from_numpy(places))
 
 
 def to_polars(result: Result) -> Any:

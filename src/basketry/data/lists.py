@@ -3,12 +3,15 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from basketry.data import lists_kernel
 from basketry.data.arrays import Codes, Flags, Ints
+
+if TYPE_CHECKING:
+    from basketry.data.labels import Labels
 
 
 def offsets_of(lengths: Any) -> Ints:
@@ -92,8 +95,8 @@ class ItemLists:
         lists_kernel.recode_as_sets(self.offsets, self.codes, new_code, np.full(n_codes, -1, np.int32))
         return ItemLists(self.offsets, self.codes[: self.offsets[-1]])
 
-    def labelled(self, labels: list[Any]) -> list[list[Any]]:
-        return lists_kernel.to_lists(self.offsets, self.codes, labels)
+    def labelled(self, labels: "list[Any] | Labels") -> list[list[Any]]:
+        return lists_kernel.to_lists(self.offsets, self.codes, labels if isinstance(labels, list) else labels.tolist())
 
 
 Listed = tuple[ItemLists, Ints]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 
 _ROWS_PER_SLICE = 1 << 16
@@ -16,7 +17,7 @@ def bytes_in_python(lists: ItemLists) -> int:
     return _BYTES_PER_LIST * len(lists) + _BYTES_PER_ITEM * len(lists.codes)
 
 
-def python_lists(lists: ItemLists, labels: list[Any]) -> list[list[Any]]:
+def python_lists(lists: ItemLists, labels: Labels) -> list[list[Any]]:
     """Made in slices, between which Ctrl-C is heard."""
     made: list[list[Any]] = []
     with _collector_paused():

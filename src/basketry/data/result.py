@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from basketry.data.arrays import Flags, Ints
 from basketry.data.baskets import Baskets
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.data.python_lists import bytes_in_python, python_lists
 from basketry.data.room import require_room
@@ -31,7 +32,7 @@ _ITERATION_BATCH = 4096
 class Result:
     stored: dict[str, Column]
     """The columns held in memory. Within a list of items, codes ascend."""
-    labels: list[Any]
+    labels: Labels
     n_baskets: int
     min_count: int
     exact: bool = True

@@ -2,7 +2,7 @@
 
 from basketry.data.arrays import Ints
 from basketry.data.baskets import Baskets
-from basketry.data.labels import in_use
+from basketry.data.labels import Labels, in_use
 from basketry.data.lists import ItemLists
 from basketry.data.order import most_frequent
 from basketry.data.printable import printable
@@ -18,7 +18,7 @@ def shown(label: object) -> str:
     return printable(text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…").translate(_NONCHARACTERS)
 
 
-def names_of(lists: ItemLists, labels: list[object]) -> list[str]:
+def names_of(lists: ItemLists, labels: Labels) -> list[str]:
     return [shown(" + ".join(map(str, each))) for each in lists.labelled(labels)]
 
 

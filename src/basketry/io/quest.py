@@ -20,6 +20,7 @@ from basketry.data import lists_kernel
 from basketry.data.arrays import Bytes, Codes, Ints
 from basketry.data.baskets import MAX_BASKETS, Baskets
 from basketry.data.growing import GrowingLists
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.errors import DataError, spell
 from basketry.io import quest_kernel
@@ -179,7 +180,7 @@ def numbered_baskets(lists: ItemLists) -> Baskets:
         numbers, places = np.unique(lists.codes, return_inverse=True)
         return Baskets.from_codes(lists.offsets, places.astype(np.int32), numbers.tolist())
     present = lists.item_counts(span) > 0
-    labels, new_code = np.flatnonzero(present).tolist(), np.cumsum(present, dtype=np.int32) - 1
+    labels, new_code = Labels.of(np.flatnonzero(present)), np.cumsum(present, dtype=np.int32) - 1
     lists_kernel.recode_as_sets(lists.offsets, lists.codes, new_code, np.full(len(labels), -1, np.int32))
     return Baskets(ItemLists(lists.offsets, lists.codes[: lists.offsets[-1]]), labels)
 

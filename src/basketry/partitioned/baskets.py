@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterator, MutableMapping
 from contextlib import ExitStack, closing
 from functools import partial
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from basketry.core.families import Families
 from basketry.core.on_disk import BasketsOnDisk
 from basketry.core.support import count_support
 from basketry.data.arrays import Codes, Ints
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.errors import TooLargeError, option, spell
 from basketry.partitioned.budget import working_memory
@@ -23,7 +24,7 @@ from basketry.runtime.job import Job
 
 class SpilledBaskets(BasketsOnDisk):
     def __init__(
-        self, store: Store, labels: list[Any], item_counts: Ints, longest: int, memory: int, notes: tuple[str, ...]
+        self, store: Store, labels: Labels, item_counts: Ints, longest: int, memory: int, notes: tuple[str, ...]
     ) -> None:
         self.store, self.longest, self.memory = store, longest, memory
         vars(self).update(labels=labels, item_counts=item_counts, attributes={}, notes=notes)

@@ -17,6 +17,7 @@ from basketry.core.families import Families
 from basketry.core.on_disk import BYTES_PER_ITEM, BYTES_PER_ROW
 from basketry.data.arrays import Codes, Floats, Ints
 from basketry.data.baskets import Baskets
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.engine.search import FAMILIES_PER_BATCH, search
 from basketry.errors import TooLargeError
@@ -121,7 +122,7 @@ class Searcher:
 
     def _in_memory(self, scope: Scope, group: Group) -> Findings:
         n_ranks = len(scope.ranking) if scope.whole_rows else group.roots.stop
-        baskets = Baskets(self.job.run(lambda _: group.store.load(), title="Loading"), [None] * n_ranks)
+        baskets = Baskets(self.job.run(lambda _: group.store.load(), title="Loading"), Labels.of(np.arange(n_ranks)))
         query = replace(
             scope.query, roots=Roots(np.arange(n_ranks, dtype=np.int32), group.roots.start, group.roots.stop)
         )

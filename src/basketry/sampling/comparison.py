@@ -9,7 +9,7 @@ import numpy as np
 from basketry.core.lookup import ItemsetIndex
 from basketry.core.recode import recode
 from basketry.data.arrays import Codes, Ints
-from basketry.data.labels import in_use
+from basketry.data.labels import Labels, in_use
 from basketry.data.lists import ItemLists
 from basketry.runtime.job import Job
 
@@ -19,7 +19,7 @@ class Listing:
     """The items of a result's rows: one side for itemsets, and two for rules. An empty file may have none."""
 
     sides: list[ItemLists]
-    labels: list[Any]
+    labels: Labels
 
     def __len__(self) -> int:
         return len(self.sides[0]) if self.sides else 0
@@ -31,7 +31,7 @@ class Listing:
         """Without the labels that no row holds."""
         codes, places = in_use(self.sides, len(self.labels))
         sides = [ItemLists(side.offsets, places[side.codes]) for side in self.sides]
-        return Listing(sides, [self.labels[code] for code in codes])
+        return Listing(sides, self.labels.take(codes))
 
     def as_python(self) -> list[Any]:
         sides = [side.labelled(self.labels) for side in self.sides]
@@ -81,7 +81,7 @@ def match_rows(found: Listing, truth: Listing, job: Job) -> Comparison:
     return Comparison(len(found) - len(false), found.take(false), truth.take(missed))
 
 
-def _shared_codes(ours: list[Any], theirs: list[Any]) -> tuple[Codes, Codes]:
+def _shared_codes(ours: Labels, theirs: Labels) -> tuple[Codes, Codes]:
     """Labels match by their text, as a file may have turned 7 into "7", or else by their value, as 7 and 7.0."""
     by_text = {str(label): code for code, label in enumerate(ours)}
     by_value = {label: code for code, label in enumerate(ours) if isinstance(label, Number)}

@@ -8,6 +8,7 @@ import numpy as np
 
 from basketry.data import lists_kernel
 from basketry.data.baskets import Baskets
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.io.read.found import joined_details
 from basketry.io.read.labels import as_integers
@@ -19,7 +20,7 @@ def merged(parts: Sequence[Baskets], job: Job, *, untyped: bool = False) -> Bask
     """End to end. `untyped` labels become whole numbers if all of them are, as `read` has it."""
     if len(types := {type(part.labels[0]) for part in parts if part.labels}) > 1:
         common = float if types == {int, float} else str
-        parts = [replace(part, labels=list(map(common, part.labels))) for part in parts]
+        parts = [replace(part, labels=Labels.of(map(common, part.labels))) for part in parts]
     given = list(dict.fromkeys(chain.from_iterable(part.labels for part in parts)))
     typed = as_integers(given) if untyped else given
     order = sorted(range(len(given)), key=typed.__getitem__)
@@ -36,4 +37,4 @@ def merged(parts: Sequence[Baskets], job: Job, *, untyped: bool = False) -> Bask
 
     job.map(place, range(len(parts)), title="Reading")
     details = [{"ids": part.ids, "source_rows": part.source_rows, "attributes": part.attributes} for part in parts]
-    return Baskets(ItemLists(offsets, codes), [typed[at] for at in order], **joined_details(details))
+    return Baskets(ItemLists(offsets, codes), Labels.of(typed[at] for at in order), **joined_details(details))

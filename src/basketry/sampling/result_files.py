@@ -11,6 +11,7 @@ import numpy as np
 
 from basketry.data.baskets import Baskets
 from basketry.data.braces import SEPARATOR
+from basketry.data.labels import Labels
 from basketry.errors import BasketryError, DataError
 from basketry.io.read.file import File
 from basketry.io.read.objects import read_lists
@@ -27,7 +28,7 @@ def read_listing(file: File, format: str) -> Listing:
     try:
         rows = _rows(file, format)
         if (first := next(rows, None)) is None:
-            return Listing([], [])
+            return Listing([], Labels.of([]))
         found = read_lists(side for row in chain([first], rows) for side in _of_width(row, len(first)))
     except BasketryError:
         raise

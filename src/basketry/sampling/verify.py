@@ -8,7 +8,6 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -24,6 +23,7 @@ from basketry.core.support import SupportCounter
 from basketry.data.arrays import Ints
 from basketry.data.baskets import Baskets
 from basketry.data.itemsets import Itemsets
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists, Listed, joined
 from basketry.mining.itemsets import find
 from basketry.query import Query, count_for_support
@@ -34,7 +34,7 @@ from basketry.sampling.population import Population
 
 
 def verified(
-    population: Population, draw: Draw, support: float, ask: Callable[[list[Any], int], Query], job: Job
+    population: Population, draw: Draw, support: float, ask: Callable[[Labels, int], Query], job: Job
 ) -> Itemsets | None:
     """`ask` gives the query for some labels and number of baskets. Where it has no threshold, `support` stands in.
 

@@ -12,6 +12,7 @@ from basketry.api.large import MemoryLimit, memory_bytes
 from basketry.api.one_or_many import as_list
 from basketry.api.options import Fraction
 from basketry.api.rules import build_demands
+from basketry.data.labels import Labels
 from basketry.errors import OptionError, spell
 from basketry.query import Kind, Query
 from basketry.spark.found import Found
@@ -75,10 +76,10 @@ def rules(
     See `itemsets` and `basketry.rules` for the options.
     """
     demands = partial(build_demands, SimpleNamespace(**locals()), must_exist=False)
-    demands([])  # A wrong option is refused before any job runs.
+    demands(Labels.of([]))  # A wrong option is refused before any job runs.
     asked = Search.of(BasketFrame.of(data, basket, item), min_support, min_count, groups, memory_limit)
     found, query = asked.run(True, containing, min_len=min_len, max_len=max_len, excluding=excluding)
-    return rule_frame(found, query, demands(found.labels.to_pylist()))
+    return rule_frame(found, query, demands(Labels.of(found.labels.to_pylist())))
 
 
 @dataclass(frozen=True)
@@ -108,14 +109,14 @@ class Search:
 
     def run(self, with_subsets: bool, containing: Any = None, **options: Any) -> tuple[Found, Query]:
         """What was found, and what is wanted. `with_subsets` leaves `containing` and `min_len` to the caller."""
-        check.build_query([], self.n_baskets, **options)
+        check.build_query(Labels.of([]), self.n_baskets, **options)
         needed = as_list(containing)
         baskets = self.baskets if with_subsets else self.baskets.holding(needed)
         labels, counts = baskets.frequent_items(self.min_count, keep_blanks=self.keep_blanks)
-        names = labels.to_pylist() if needed or options.get("excluding") is not None else []
+        names = Labels.of(labels.to_pylist() if needed or options.get("excluding") is not None else [])
         # The driver knows only the frequent items. Any other makes the result empty.
         if not all(check.item_codes("containing", [item], names, must_exist=False) for item in needed):
-            labels, counts, names, needed = labels[:0], counts[:0], [], []
+            labels, counts, names, needed = labels[:0], counts[:0], names[:0], []
         query = check.build_query(names, self.n_baskets, min_count=self.min_count, containing=needed, **options)
         mined = replace(query, containing=(), min_len=1) if with_subsets else query
         settings = self.cores, self.groups, self.memory_limit

@@ -14,6 +14,7 @@ import numpy as np
 
 from basketry.data.arrays import Codes, Floats, Ints
 from basketry.data.baskets import Baskets
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.errors import OptionError, option, spell
 from basketry.runtime.isa import widest
@@ -41,7 +42,7 @@ class Recipe:
 @dataclass(frozen=True)
 class Patterns:
     lists: ItemLists
-    labels: list[int]
+    labels: Labels
     """The item of each code. Items that are in no pattern have none."""
     weights: Floats
     """How often each pattern is picked, in proportion."""
@@ -65,7 +66,7 @@ class Patterns:
         confidences = rng.normal(recipe.confidence, _CONFIDENCE_VARIANCE**0.5, recipe.patterns)
         return cls(
             ItemLists(offsets, codes.astype(np.int32)),
-            labels.tolist(),
+            Labels.of(labels),
             rng.exponential(size=recipe.patterns),
             confidences.clip(_LEAST_CONFIDENCE, 1),
         )

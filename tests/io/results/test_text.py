@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from basketry.api.write import write
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.errors import DataError, OptionError, TooLargeError
 from tests.results import AWKWARD, awkward_itemsets, itemsets_of, some_rules
@@ -118,7 +119,7 @@ def test_any_rows_survive_json(tmp_path, rows):
 def many_batches():
     rows = np.arange(150_000)
     stored = {"itemset": ItemLists(np.arange(len(rows) + 1), (rows // 3).astype(np.int32)), "count": rows % 5000}
-    return replace(itemsets_of([]), stored=stored, labels=list(range(50_000)))
+    return replace(itemsets_of([]), stored=stored, labels=Labels.of(range(50_000)))
 
 
 @pytest.mark.parametrize("threads", [1, 8])

@@ -12,6 +12,7 @@ from basketry.association.sides import keys
 from basketry.core.support import count_support
 from basketry.data.arrays import Codes, Flags, Ints
 from basketry.data.baskets import Baskets
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.errors import DataError
 from basketry.io.read.entries import Entries, into_baskets
@@ -60,7 +61,7 @@ def check(frame: pd.DataFrame, null_values: bool) -> None:
 
 def baskets_of(frame: pd.DataFrame) -> Baskets:
     """A basket for each row, of the cells that are true."""
-    positions = list(range(frame.shape[1]))
+    positions = Labels.of(np.arange(frame.shape[1]))
     if not frame.size:
         return Baskets(ItemLists.of([[]] * len(frame)), positions)
     if set(frame.dtypes) == {np.dtype(bool)}:

@@ -38,7 +38,7 @@ def write(chunks: Iterable[Baskets], file: BinaryIO, format: str, job: Job) -> N
 
 
 def _row_groups(chunk: Baskets) -> Iterator[pa.Table]:
-    labels = from_labels(chunk.labels)
+    labels = chunk.labels.to_arrow()
     if pa.types.is_nested(labels.type):
         raise DataError(f"Parquet cannot keep labels such as {chunk.labels[0]!r}.\nTry: labels that are text")
     others = {} if chunk.ids is None else {IDS: chunk.ids}

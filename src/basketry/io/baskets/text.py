@@ -9,6 +9,7 @@ import numpy as np
 from basketry.data.arrays import Ints
 from basketry.data.baskets import Baskets
 from basketry.data.braces import quoted
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.data.result import Column, Result
 from basketry.errors import DataError
@@ -22,7 +23,7 @@ _NEEDS_QUOTES = re.compile(r'[,;|\t"\r\n]|\A[\[{\ufeff]')
 
 def write_lists(
     lists: ItemLists,
-    labels: list[Any],
+    labels: list[Any] | Labels,
     file: BinaryIO,
     job: Job,
     *,
@@ -34,7 +35,7 @@ def write_lists(
 ) -> None:
     """A line for each list, between the two `marks`, and after its number if there are `numbers`."""
     stored: dict[str, Column] = {"items": lists, "count": lists.lengths() if numbers is None else numbers}
-    rows = Result(stored=stored, labels=labels, n_baskets=len(lists), min_count=1)
+    rows = Result(stored=stored, labels=Labels.of(labels), n_baskets=len(lists), min_count=1)
     columns, all_marks = (
         (["items"], marks) if numbers is None else (["count", "items"], [marks[0], separator, marks[1]])
     )

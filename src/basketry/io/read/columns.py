@@ -12,7 +12,7 @@ from basketry.data.arrays import Bytes, Codes, Flags, Ints
 from basketry.data.arrow import from_numpy, to_numpy
 from basketry.errors import DataError
 from basketry.io.read import columns_kernel
-from basketry.io.read.labels import Labels, from_cells, of_one_type
+from basketry.io.read.labels import RawLabels, from_cells, of_one_type
 
 _DIRECT_NUMBERS = 1 << 20
 _WIDENED_AT_ONCE = 1 << 18
@@ -39,7 +39,7 @@ class Column:
     def is_text(self) -> bool:
         return bool(self.values.type == pa.large_string())
 
-    def labels(self) -> Labels:
+    def labels(self) -> RawLabels:
         if self.values.type == pa.int64():
             return to_numpy(self.values)
         values = self.values.to_pylist()

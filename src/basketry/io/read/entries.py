@@ -13,7 +13,7 @@ from basketry.data.lists import ItemLists, offsets_of
 from basketry.io.read import columns_kernel
 from basketry.io.read.columns import Column, text_buffers
 from basketry.io.read.keys import Grouping
-from basketry.io.read.labels import Labels, from_cell, of_one_type
+from basketry.io.read.labels import RawLabels, from_cell, of_one_type
 from basketry.io.read.lines_kernel import plain_numbers
 from basketry.io.read.objects import read_lists
 
@@ -26,7 +26,7 @@ class Entries:
     """Items found in one column."""
 
     codes: Codes
-    labels: Labels
+    labels: RawLabels
     rows: NDArray[Any] | None = None
     """The row of each code, unless there is exactly one code a row."""
 
@@ -47,7 +47,7 @@ class Entries:
         )
 
 
-def into_baskets(entries: Sequence[Entries], grouping: Grouping) -> tuple[Ints, Codes, Labels]:
+def into_baskets(entries: Sequence[Entries], grouping: Grouping) -> tuple[Ints, Codes, RawLabels]:
     """A counting sort."""
 
     def baskets_of(part: Entries) -> Codes:

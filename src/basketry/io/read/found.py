@@ -16,7 +16,7 @@ from basketry.data.lists import ItemLists
 from basketry.errors import DataError, option
 from basketry.io.read import columns_kernel
 from basketry.io.read import labels as labelling
-from basketry.io.read.labels import Labels
+from basketry.io.read.labels import RawLabels
 from basketry.io.read.options import ReadOptions
 
 
@@ -26,7 +26,7 @@ class Found:
 
     offsets: Ints
     codes: Codes
-    labels: Labels
+    labels: RawLabels
     how: str
     """The layout, to follow "Read FILE as"."""
     untyped: bool = False
@@ -39,7 +39,7 @@ class Found:
     @classmethod
     def of(cls, baskets: Baskets, how: str) -> "Found":
         details = {"ids": baskets.ids, "source_rows": baskets.source_rows, "attributes": baskets.attributes}
-        return cls(baskets.lists.offsets.copy(), baskets.lists.codes.copy(), baskets.labels, how, details=details)
+        return cls(baskets.lists.offsets.copy(), baskets.lists.codes.copy(), list(baskets.labels), how, details=details)
 
     @classmethod
     def join(cls, parts: Sequence["Found"]) -> "Found":
@@ -122,7 +122,7 @@ class Found:
         return [usual.get(label, label) for label in labels]
 
 
-def without_unused(codes: Codes, labels: Labels) -> tuple[Labels, int]:
+def without_unused(codes: Codes, labels: RawLabels) -> tuple[RawLabels, int]:
     """The labels, with None for those that no code stands for, and how many codes stand for no item."""
     uses = _uses(codes, len(labels))
     if uses.all() and (isinstance(labels, np.ndarray) or NoneType not in set(map(type, labels))):
@@ -147,7 +147,7 @@ def _listing(skipped: Counter[str]) -> str:
     return f" ({'; '.join(phrases)})" if phrases else ""
 
 
-def _listed(labels: Labels) -> list[Any]:
+def _listed(labels: RawLabels) -> list[Any]:
     return labels if isinstance(labels, list) else list(labels.tolist())
 
 

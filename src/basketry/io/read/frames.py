@@ -11,7 +11,7 @@ import pyarrow as pa
 from basketry.data.arrays import Ints
 from basketry.data.arrow import from_labels, from_numpy
 from basketry.errors import DataError
-from basketry.io.read.labels import Labels, as_text
+from basketry.io.read.labels import RawLabels, as_text
 from basketry.io.read.objects import code_objects, is_basket, read_lists
 from basketry.io.read.table import Batch, Table
 from basketry.runtime.job import Job
@@ -214,7 +214,7 @@ def _coded(codes: Any, values: pa.Array | pa.ChunkedArray) -> pa.Array:
     return pa.DictionaryArray.from_arrays(indices, values, safe=False)
 
 
-def _arrow_labels(labels: Labels) -> pa.Array:
+def _arrow_labels(labels: RawLabels) -> pa.Array:
     if isinstance(labels, np.ndarray):
         return from_numpy(labels)
     present = [label for label in labels if label is not None]

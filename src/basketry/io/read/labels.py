@@ -15,7 +15,7 @@ from basketry.errors import DataError, spell
 LONGEST_LABEL = 32_767
 """Characters: what a spreadsheet cell holds."""
 
-Labels = list[Any] | Ints
+RawLabels = list[Any] | Ints
 """The label of each code. None is no item."""
 
 FORMULA_LIKE = re.compile(r"'*([=+\-@]|(#|%|//) |(?i:sep)=)")

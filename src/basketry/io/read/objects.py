@@ -10,7 +10,7 @@ import numpy as np
 from basketry.data.arrays import Codes
 from basketry.errors import DataError
 from basketry.io.read.found import Found
-from basketry.io.read.labels import Labels, of_one_type
+from basketry.io.read.labels import RawLabels, of_one_type
 from basketry.io.read.objects_kernel import ObjectCoder
 
 AS_LISTS = "a list of items for each basket"
@@ -33,7 +33,7 @@ def read_lists(baskets: Iterable[Any]) -> Found:
     return Found(np.concatenate(ends), *_labelled(coder), AS_LISTS)
 
 
-def code_objects(values: Any) -> tuple[Codes, Labels]:
+def code_objects(values: Any) -> tuple[Codes, RawLabels]:
     """A code for each object of a sequence, and the label of each code."""
     coder = ObjectCoder(len(values))
     for start in range(0, len(values), _VALUES_PER_SLICE):
@@ -53,7 +53,7 @@ def _expected_items(baskets: Iterable[Any]) -> int:
     return min(int(1.5 * len(baskets) * sum(map(length_hint, sample)) / len(sample)), 1 << 27)
 
 
-def _labelled(coder: ObjectCoder) -> tuple[Codes, Labels]:
+def _labelled(coder: ObjectCoder) -> tuple[Codes, RawLabels]:
     codes, objects = coder.found()
     return codes, of_one_type(objects) if isinstance(objects, list) else objects
 

@@ -61,7 +61,7 @@ class _Backlog:
 
 def write(source: Source, file: BinaryIO) -> int:
     summary = source.summary
-    labels = arrow.from_labels(summary.labels)
+    labels = summary.labels.to_arrow()
     if pa.types.is_nested(labels.type):
         raise DataError(f"Parquet would not give back labels such as {summary.labels[0]!r}.\nTry: labels that are text")
     names = list(dict.fromkeys([*summary.columns, *summary.stored]))

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from basketry.data import arrow
 from basketry.data.growing import GrowingLists
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.data.result import Column, Result
 from basketry.data.room import require_room
@@ -38,7 +39,7 @@ def restore(file: pa.NativeFile, stamp: Stamp, holds: type[Result]) -> Result:
     known = {each.name for each in fields(holds)} - set(NOT_FACTS)
     return holds(
         stored=stored,
-        labels=stamp.labels.to_pylist(),
+        labels=Labels.of(stamp.labels.to_pylist()),
         **{name: _frozen(value) for name, value in stamp.facts.items() if name in known},
     )
 

@@ -45,7 +45,7 @@ def marks_around(openings: Sequence[str], closings: Sequence[str], between: str,
 
 
 def write_text(source: Source, file: BinaryIO, layout: Layout) -> int:
-    encoder = _Encoder(layout, source.summary.labels, on_terminal=file.isatty())
+    encoder = _Encoder(layout, source.summary.labels.tolist(), on_terminal=file.isatty())
     header, rows = layout.header.encode(), 0
     # The header waits for the first rows, so that a refusal leaves nothing in a pipe.
     with source.map(encoder.encode) as batches:
