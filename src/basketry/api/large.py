@@ -1,6 +1,5 @@
 """Data that may not fit in memory. Nothing more is imported or done for data that plainly does."""
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,8 +13,7 @@ from basketry.api.read_options import build_read_options
 from basketry.core.on_disk import BYTES_PER_ITEM, BYTES_PER_ROW, BasketsOnDisk
 from basketry.data.baskets import Baskets
 from basketry.errors import OptionError, option, spell
-from basketry.io.output import expanded
-from basketry.io.read.dispatch import read_source
+from basketry.io.read.dispatch import read_source, stored_files
 from basketry.io.read.file import File
 from basketry.io.read.options import ReadOptions
 from basketry.runtime.job import Job
@@ -90,7 +88,9 @@ def _within(data: Any, options: ReadOptions | None, memory_limit: MemoryLimit, j
         return data if limit is None else data.within(limit)
     if options and (whole := [name for name in _NEED_ALL_ROWS if getattr(options, name)]):
         _refuse_limit(whole, limit)
-    elif (needed := _needed_for_files(data)) > (limit or _FITS_ANYWHERE) and needed > (limit or free_memory()):
+    elif (needed := sum(map(_needed_for, stored_files(data)))) > (limit or _FITS_ANYWHERE) and needed > (
+        limit or free_memory()
+    ):
         from basketry.partitioned.budget import share_one_heap
         from basketry.partitioned.intake import take_in
 
@@ -111,18 +111,6 @@ def _refuse_limit(needing_all_rows: list[str], limit: int | None) -> None:
         raise OptionError(
             f"{option(needing_all_rows[0])} needs all rows in memory.\nTry: leaving out {option('memory_limit')}"
         )
-
-
-def _needed_for_files(data: Any) -> int:
-    """Nothing for what is not a file: the reader has the words for a wrong name."""
-    sources = data if isinstance(data, list | tuple) else [data]
-    if not all(isinstance(each, str | os.PathLike) for each in sources):
-        return 0
-    return sum(_needed_for(path) for each in sources for path in _files_at(expanded(each)))
-
-
-def _files_at(path: Path) -> list[Path]:
-    return [each for each in (path.rglob("*") if os.path.isdir(path) else [path]) if os.path.isfile(each)]  # noqa: PTH112, PTH113
 
 
 def _needed_for(path: Path) -> int:

@@ -26,6 +26,7 @@ def read(
     sep: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
+    titles: str | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
     bins: int | Mapping[str, int | Sequence[float]] | None = None,
@@ -56,6 +57,7 @@ def read(
         ignore: Columns that hold no items.
         labels: "text" keeps labels as text even if all are whole numbers.
         sep, encoding, header, decimal: How a text file is written, where that is not detected.
+        titles: "skip" or "keep" the rows that read like a title, a footer or totals, where that is in doubt.
         sheet: The sheet of a workbook.
         bins: For "table": a number of quantile bins, or by column a number or the edges.
         time, gap: Start a new basket when a key has been idle for longer than `gap`: seconds, or text such as "30m".

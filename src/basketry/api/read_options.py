@@ -8,9 +8,10 @@ from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
+from basketry.api.one_or_many import as_list
 from basketry.api.options import number, one_of, positive_number, whole_number
 from basketry.errors import OptionError, option, spell
-from basketry.io.read.options import FORMATS, LOG_EXTRAS, PERIODS, Bins, ReadOptions
+from basketry.io.read.options import FORMATS, LOG_EXTRAS, PERIODS, TITLES, Bins, ReadOptions
 
 MAX_BINS = 1000
 
@@ -24,7 +25,7 @@ def build_read_options(**given: Any) -> ReadOptions:
     if given.get("names") is not None:
         from basketry.io.read.names import read_names
 
-        given["names"] = read_names(given["names"], () if columns is None else _texts("names_columns", columns))
+        given["names"] = read_names(given["names"], _texts("names_columns", columns))
     elif columns is not None:
         raise OptionError(f"{option('names_columns')} names the columns of a table.\nTry: adding {option('names')}")
     if unknown := given.keys() - _CHECKS.keys():
@@ -42,7 +43,7 @@ def _text(name: str, value: object) -> str:
 
 
 def _texts(_: str, value: Any) -> tuple[str, ...]:
-    return tuple(map(str, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))
+    return tuple(map(str, as_list(value)))
 
 
 def _separator(name: str, value: object) -> str:
@@ -109,6 +110,7 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     **dict.fromkeys(["sep", "item_sep"], _separator),
     "format": _choice(*FORMATS),
     "labels": _choice("auto", "text"),
+    "titles": _choice(*TITLES),
     "decimal": _choice(".", ","),
     "period": _choice(*PERIODS),
     "keep": lambda name, value: tuple(one_of(name, each, LOG_EXTRAS) for each in _texts(name, value)),

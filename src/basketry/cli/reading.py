@@ -12,7 +12,7 @@ from basketry.api.read import read
 from basketry.cli.options import given, together
 from basketry.cli.program import remark
 from basketry.data.baskets import Baskets
-from basketry.io.read.options import FORMATS, LOG_EXTRAS, PERIODS
+from basketry.io.read.options import FORMATS, LOG_EXTRAS, PERIODS, TITLES
 
 # The name of each option of `read`, and how Click takes it.
 _FLAGS: dict[str, dict[str, Any]] = {
@@ -30,6 +30,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "sep": {"metavar": "CHARACTER", "help": "The separator, or tab or space.  [default: detected]"},
     "encoding": {"metavar": "NAME", "help": "Such as cp1252.  [default: detected]"},
     "header": {"help": "Whether the first row names the columns.  [default: detected]"},
+    "titles": {"type": click.Choice(TITLES), "help": "For rows that may be a title or a footer."},
     "decimal": {"type": click.Choice([".", ","]), "help": "The decimal mark.  [default: detected]"},
     "sheet": {"metavar": "NAME", "help": "The sheet of a workbook."},
     "bins": {"multiple": True, "metavar": "BINS", "help": "For --format table: 4, age=4, or edges as in age=18,65."},

@@ -1,18 +1,15 @@
 """Data that random samples are drawn from: baskets in memory, or a big file that is passed over or read in part."""
 
-import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from numpy.random import Generator
 
 from basketry.data.baskets import Baskets
-from basketry.io.output import expanded
-from basketry.io.read.dispatch import read_source
+from basketry.io.read.dispatch import read_source, stored_files
 from basketry.io.read.options import ReadOptions
 from basketry.io.read.parts import Parts
 from basketry.runtime.job import Job
@@ -96,20 +93,9 @@ def _all_of(baskets: Baskets, notes: tuple[str, ...]) -> Draw:
 def open_population(source: Any, options: ReadOptions, rng: Generator, job: Job, *, read_all: bool) -> Population:
     if isinstance(source, Baskets) and not options.given():
         return InMemory(source, rng)
+    is_big = sum(file.stat().st_size for file in stored_files(source)) >= BIG_BYTES
     # Visits, sums and quantile bins are known only once all rows are.
-    if _stored_bytes(source) >= BIG_BYTES and not (options.time or options.value or options.format == "table"):
+    if is_big and not (options.time or options.value or options.format == "table"):
         return BigFile(source, options, rng, job, read_all=read_all)
     baskets = read_source(source, options, job)
     return InMemory(baskets, rng, baskets.notes)
-
-
-def _stored_bytes(source: Any) -> int:
-    """The size of the files that `source` names, or 0 if it is anything else."""
-    names = source if isinstance(source, list | tuple) else [source]
-    if not all(isinstance(name, str | os.PathLike) and name != "-" for name in names):
-        return 0
-    # A name that is no file is for the reader to explain.
-    with suppress(OSError, ValueError):
-        files = (file for path in map(expanded, names) for file in (path.rglob("*") if path.is_dir() else [path]))
-        return sum(file.stat().st_size for file in files)
-    return 0

@@ -43,9 +43,9 @@ def read_listing(file: File, format: str) -> Listing:
 
 def _rows(file: File, format: str) -> Iterator[Row]:
     if format == "xlsx":
-        from basketry.io.read.xlsx import read_sheet
+        from basketry.io.read.formats.xlsx import read_sheet
 
-        return _from_cells(read_sheet(file, ReadOptions(sheet="1"))[1])
+        return _from_cells(read_sheet(file, ReadOptions(sheet="1")).rows())
     lines = io.StringIO(file.whole().decode("utf-8" if format == "txt" else "utf-8-sig"), newline="")
     if format == "jsonl":
         records = map(json.loads, filter(str.strip, lines))

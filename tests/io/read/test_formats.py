@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 
 import basketry as bk
-from basketry.io.read import jsonl
+from basketry.io.read.formats import jsonl
 
 ARFF = """\
 % A shop

@@ -215,6 +215,7 @@ def test_workbook(tmp_path):
         sheet.merge_range("B5:B6", 1)
         sheet.write_column("C5", [10, "007", 10])
         sheet.write("B7", 2)
+        book.add_worksheet("Staff").write_row("A1", ["Ann", "Bob"])
     assert list(bk.read(path, sheet="sales")) == list(bk.read(path, item="Item")) == [["10", "007"], ["10"]]
     with pytest.raises(bk.BasketryError, match="sheet='Sales'"):
         bk.read(path)

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 import basketry as bk
 from basketry.api.read_options import build_read_options
-from basketry.io.read import arff, delimited, json_objects
+from basketry.io.read import delimited
+from basketry.io.read.formats import arff, json_objects
 from basketry.io.read.parts import Parts
 from basketry.runtime.job import Job
 

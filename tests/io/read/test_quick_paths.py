@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import basketry as bk
 from basketry.io.read.file import BLOCK_BYTES, File
-from basketry.io.read.json_numbers import read_number_arrays
+from basketry.io.read.formats.json_numbers import read_number_arrays
 from basketry.io.read.options import ReadOptions
 from basketry.runtime.job import Job
 

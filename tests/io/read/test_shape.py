@@ -166,10 +166,11 @@ def test_a_first_column_of_dates_is_not_an_item(read):
     ],
 )
 def test_a_title_is_never_a_basket_unasked(read, title):
-    with pytest.raises(bk.BasketryError, match="may be a title or a basket"):
+    with pytest.raises(bk.BasketryError, match="may be a title, a header or a basket"):
         read(title + lines(BASKETS))
     assert list(read(title + lines(BASKETS), format="baskets", header=True)) == BASKETS
-    assert len(read(title + lines(BASKETS), header=False)) == len(BASKETS) + title.count("\n")
+    assert list(read(title + lines(BASKETS), titles="skip")) == BASKETS
+    assert len(read(title + lines(BASKETS), titles="keep")) == len(BASKETS) + title.count("\n")
 
 
 @pytest.mark.parametrize("title", ["Sales report\nExported: 2024-01-05\n\n", "# a\n# b\n\n", "\nMy baskets,,\n,,\n"])

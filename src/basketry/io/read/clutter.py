@@ -7,13 +7,14 @@ import numpy as np
 
 from basketry.data.arrays import Flags
 from basketry.errors import DataError, spell
+from basketry.io.read import titles
 from basketry.io.read.columns import Column, text_buffers
 from basketry.io.read.headings import names_total
 from basketry.io.read.labels import BOM
 from basketry.io.read.plan import Plan
 from basketry.io.read.table import Table
 
-_FOOTING = re.compile(r".+ (total|ergebnis)|\(\d+ rows?( affected)?\)", re.IGNORECASE)
+_SUBTOTAL = re.compile(r".+ (total|ergebnis)", re.IGNORECASE)
 _ROUNDED = re.compile(r"\d[.,]\d{1,5}E\+[1-3]\d")
 """How Excel saves a number of more than 11 digits."""
 
@@ -33,8 +34,8 @@ def clutter(
     blank = _blank_rows(loaded) if loaded else blank_items
     if blank is not None:
         yield blank if blank_items is None else blank & blank_items, None
-    if loaded and (totals := _totals(plan, columns, blank)) is not None:
-        yield totals, "row{s} of totals skipped"
+    if loaded and (totals := _totals(table, plan, columns, blank)) is not None:
+        yield totals, titles.SKIPPED
 
 
 def refuse_rounded(column: Column) -> None:
@@ -46,14 +47,22 @@ def refuse_rounded(column: Column) -> None:
         )
 
 
-def _totals(plan: Plan, columns: Mapping[int, Column], blank: Flags | None) -> Flags | None:
-    """Under a key, the rows with a word for a total and no item. In a wide table, the last row if it alone has one."""
+def _totals(table: Table, plan: Plan, columns: Mapping[int, Column], blank: Flags | None) -> Flags | None:
+    """Under a key, the rows without an item that read like a title or a total. In a wide table, a last total."""
     column = columns[(*plan.key, *plan.index, min(columns))[0]]
     if plan.layout in ("order-lines", "baskets"):
         if not plan.key or (no_item := _blank_rows([columns[at] for at in plan.items])) is None:
             return None
         keys = column.within(no_item)
-        is_total = [names_total(text) or bool(_FOOTING.fullmatch(text)) for text in keys.texts()]
+        usual = table.texts(plan.key[0])
+        are_codes = 10 * sum(map(titles.is_wordy, usual)) < len(usual)
+        is_total = [
+            names_total(text)
+            or bool(_SUBTOTAL.fullmatch(text))
+            or titles.is_remark([text])
+            or (are_codes and titles.is_wordy(text))
+            for text in keys.texts()
+        ]
         return keys.by_row(np.array(is_total, np.bool_), False)
     last = len(column) - 1 if blank is None else len(column) - 1 - int(blank[::-1].argmin())
     rows: Flags = column.codes == column.codes[last]

@@ -1,17 +1,18 @@
-"""The first rows of a text file, and the separator between their cells."""
+"""The first and last rows of a text file, and the separator between their cells."""
 
 import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, dropwhile
+from itertools import accumulate, dropwhile, takewhile
 
 from basketry.errors import DataError, spell
-from basketry.io.read import cells
-from basketry.io.read.file import HEAD_BYTES, File
+from basketry.io.read import cells, footers
+from basketry.io.read.cells import Rows
+from basketry.io.read.file import HEAD_BYTES, TAIL_BYTES, File
 from basketry.io.read.labels import BOM
 from basketry.io.read.options import ReadOptions
-from basketry.io.read.titles import COMMENT, title_rows
+from basketry.io.read.titles import COMMENT, is_remark, title_rows
 
 # The rarer a character is in ordinary text, the earlier it stands.
 _SEPARATORS = "\t;|,"
@@ -19,6 +20,8 @@ _BY_SUFFIX = {".csv": ",", ".tsv": "\t"}
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t -~])"?[,;\t]*\s*', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?<![^\s;|,])"(?:[^"]|"")*+"')
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table)\b", re.IGNORECASE)
+# As the FIMI contest and Borgelt's programs write them, or SPMF.
+_RESULT = re.compile(r"[^,;\t|]* (\([\d.]+(, [-+\w.]*)*\)|#SUP: .*)\s*")
 _MOST_LINES, _FEWEST_LINES, _MOST_BYTES = 200, 20, 1 << 20
 
 
@@ -29,12 +32,12 @@ class Opening:
     """The first rows that are not blank, with their cells stripped."""
     starts: list[int]
     """Where in the text each row starts, and the last one ends."""
-    has_title: bool
-    """Whether a title or comments stand above `rows`."""
+    titles: list[list[str]]
+    """The rows above `rows`: a title or comments."""
 
 
 def read_opening(file: File, options: ReadOptions) -> Opening:
-    raw = _first_lines(file)
+    raw, is_whole = _first_lines(file)
     lines = [file.decode(line).removeprefix(BOM) for line in raw]
     if lines and lines[0].startswith("```"):
         raise DataError(f"{file.name} is wrapped in a Markdown code fence.\nTry: removing the lines of ```")
@@ -44,14 +47,23 @@ def read_opening(file: File, options: ReadOptions) -> Opening:
         )
     declared = _SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
     skip = 1 if declared else 0
-    separator = options.sep or (declared[1] if declared else _separator("".join(dropwhile(COMMENT.match, lines)), file))
+    separator = options.sep or (declared[1] if declared else _separator(_without_remarks(lines), file))
     ends = [0, *accumulate(map(len, raw))]
     parsed = list(split_rows(lines[skip:], separator, file.name))
     rows = [list(map(str.strip, row)) for row, _ in parsed]
     starts = [ends[skip], *(ends[skip + lines_read] for _, lines_read in parsed)]
+    if options.format is None and not options.needs_columns():
+        _refuse_results(lines, file)
+    top, kept = data_rows(rows, is_whole=is_whole, are_words=separator == " ")
+    return Opening(separator, [rows[at] for at in kept], [starts[top], *(starts[at + 1] for at in kept)], rows[:top])
+
+
+def data_rows(rows: Rows, *, is_whole: bool, are_words: bool) -> tuple[int, list[int]]:
+    """How many of the first rows are titles, and the places of those that show the layout."""
+    footer = footers.possible_footer(rows, are_words=are_words) if is_whole else []
+    rows = rows[: footer[0][0]] if footer else rows
     top = title_rows(rows)
-    kept = [number for number in range(top, len(rows)) if any(rows[number])]
-    return Opening(separator, [rows[at] for at in kept], [starts[top], *(starts[at + 1] for at in kept)], top > 0)
+    return top, [at for at in range(top, len(rows)) if any(rows[at])]
 
 
 def split_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[tuple[list[str], int]]:
@@ -69,18 +81,45 @@ def split_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[tupl
         ) from error
 
 
-def _first_lines(file: File) -> list[bytes]:
+def cut_footer(finder: footers.Footers, separator: str, block: bytes) -> tuple[bytes, int]:
+    """For `File.cut_footer`."""
+    lines = block[-TAIL_BYTES:].splitlines(keepends=True)[len(block) > TAIL_BYTES :][-footers.LAST_ROWS :]
+    # Only lines that are whole rows can be judged.
+    lines = list(takewhile(lambda line: line.count(b'"') % 2 == 0, reversed(lines)))[::-1]
+    texts = (line.decode(errors="replace") for line in lines)
+    rows = [list(map(str.strip, row)) for row, _ in split_rows(texts, separator, finder.name)]
+    footer = finder.among(rows) if len(rows) == len(lines) else []
+    return (block[: -sum(map(len, lines[footer[0] :]))], len(footer)) if footer else (block, 0)
+
+
+def _refuse_results(lines: list[str], file: File) -> None:
+    stated = [line for line in lines if line.strip()]
+    if stated and all(map(_RESULT.fullmatch, stated)):
+        raise DataError(
+            f"{file.name} holds itemsets or rules with their counts, as in {stated[0].strip()!r:.60}, not baskets.\n"
+            f"Try: the data that they were mined from, or {spell(format='baskets')} if the counts belong to the items"
+        )
+
+
+def _without_remarks(lines: list[str]) -> str:
+    """Their punctuation says nothing about that of the data."""
+    lines = list(dropwhile(COMMENT.match, lines))
+    return "".join(lines[:-5] + [line for line in lines[-5:] if not is_remark([line.strip()])])
+
+
+def _first_lines(file: File) -> tuple[list[bytes], bool]:
+    """And whether they are all."""
     lines: list[bytes] = []
     n_filled = 0
     for block in file.blocks(HEAD_BYTES >> 2):
+        if (n_filled >= _FEWEST_LINES and len(block) > TAIL_BYTES >> 3) or sum(map(len, lines)) > _MOST_BYTES:
+            return lines, False
         for line in block.splitlines(keepends=True):
             lines.append(line)
             n_filled += bool(line.strip(b" \t\r\n,;")) and not line.startswith(b"# ")
             if n_filled == _MOST_LINES:
-                return lines
-        if n_filled >= _FEWEST_LINES or sum(map(len, lines)) > _MOST_BYTES:
-            break
-    return lines
+                return lines, False
+    return lines, True
 
 
 def _separator(text: str, file: File) -> str:

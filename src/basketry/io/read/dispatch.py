@@ -2,33 +2,28 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import Any
 
 from basketry.data.baskets import Baskets
 from basketry.errors import DataError, OptionError, spell
 from basketry.io import quest
 from basketry.io.output import expanded
-from basketry.io.read import jsonl, quest_files, rows, spmf
-from basketry.io.read.dialect import read_opening
+from basketry.io.read import titles
 from basketry.io.read.file import File
+from basketry.io.read.formats import jsonl, spmf
+from basketry.io.read.formats import quest as quest_files
+from basketry.io.read.formats.text import open_text
 from basketry.io.read.found import Found
-from basketry.io.read.lines import BasketLines
-from basketry.io.read.objects import is_basket, read_lists
+from basketry.io.read.in_memory import open_object
 from basketry.io.read.opened import Opened
 from basketry.io.read.options import COLUMN_OPTIONS, TABLE_LAYOUTS, ReadOptions
-from basketry.io.read.shape import judge
-from basketry.io.read.titles import title_rows
 from basketry.runtime.job import Job
-
-if TYPE_CHECKING:
-    from basketry.io.read.table import Table
 
 _ARFF = re.compile(rb"(?:\s*+%[^\r\n]*+)*+\s*@relation\s", re.IGNORECASE)
 _LOG = re.compile(rb'(?m)^\S+ [^\[\n]{3,200} \[\d\d?/[A-Za-z]{3}/\d{4}:\d\d:\d\d:\d\d [+-]\d{4}\] "')
@@ -39,7 +34,9 @@ _WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 def read_source(source: Any, options: ReadOptions, job: Job) -> Baskets:
     opened = open_source(source, options)
     found = Found.join([each.read(job) for each in opened])
-    if encodings := sorted({file.encoding for each in opened for file in each.files if file.encoding}):
+    files = {file for each in opened for file in each.files}
+    found = replace(found, skipped=found.skipped + Counter({titles.SKIPPED: sum(file.n_footer_rows for file in files)}))
+    if encodings := sorted({file.encoding for file in files if file.encoding}):
         found = replace(found, how=f"{found.how}, in the encoding {' and '.join(encodings)}")
     return found.as_whole(name_of(opened), options)
 
@@ -57,7 +54,17 @@ def open_source(source: Any, options: ReadOptions, *, in_parts: bool = False) ->
     options.refuse(("sheet", "keep", "encoding", "sep"), "the source is not a file")
     if options.format not in (None, *TABLE_LAYOUTS):
         raise OptionError(f"{spell(format=options.format)} is for files.\nTry: one of {', '.join(TABLE_LAYOUTS)}")
-    return [_open_object(source, options)]
+    return [open_object(source, options)]
+
+
+def stored_files(source: Any) -> list[Path]:
+    """The files on disk that `source` would be read from. A name that is no file is for the reader to explain."""
+    names = source if isinstance(source, list | tuple) else [source]
+    if not all(isinstance(name, str | os.PathLike) and name != "-" for name in names):
+        return []
+    # Unlike those of `Path`, these tests raise nothing for a name that is too long.
+    found = (_parquet_files_in(path) if os.path.isdir(path) else [path] for path in map(expanded, names))  # noqa: PTH112
+    return list(filter(os.path.isfile, chain.from_iterable(found)))
 
 
 def name_of(sources: Sequence[Opened] | Sequence[File]) -> str:
@@ -87,7 +94,7 @@ def _open_files(sources: Sequence[Any], options: ReadOptions, in_parts: bool) ->
         options.refuse(("sheet",), "only a workbook has sheets")
     formats = {file: _format_of(file, options) for file in files}
     if len(files) == len(found) and set(formats.values()) == {"log"}:
-        from basketry.io.read.weblog import read_logs
+        from basketry.io.read.formats.weblog import read_logs
 
         return [Opened(name_of(files), partial(read_logs, name_of(files), files, options))]
     options.refuse(("keep",), "only a web log has assets, robots and failed requests")
@@ -97,7 +104,7 @@ def _open_files(sources: Sequence[Any], options: ReadOptions, in_parts: bool) ->
         from basketry.io.read.layouts import stacked
 
         if table := stacked(name_of(opened), tables, options):
-            return [replace(_of_table(table, options), files=files)]
+            return [replace(Opened.of_table(table, options), files=files)]
     return [replace(each, files=files) for each in opened]
 
 
@@ -106,16 +113,19 @@ def _files_at(source: Any, options: ReadOptions) -> list[File] | list[Opened]:
         raise OptionError("The name of the file is empty.\nTry: a path, or - for standard input")
     if hasattr(source, "read") or source == "-" or not os.path.isdir(folder := expanded(source)):  # noqa: PTH112
         return [File.of(source, options.encoding)]
-    # Spark and Hive keep their own files under names that start with a dot or an underscore.
-    inside = (path for path in folder.rglob("*") if not re.search(r"(^|/)[._]", path.relative_to(folder).as_posix()))
-    paths = sorted(path for path in inside if path.suffix.lower() in _PARQUET_SUFFIXES and path.is_file())
-    if not paths:
+    if not (paths := _parquet_files_in(folder)):
         raise DataError(f"{source} is a folder without .parquet files.\nTry: the files in it, as in {source}/*.csv")
     from basketry.io.read.parquet import ParquetFolder, ParquetTable
 
     if ParquetTable(File.of(paths[0])).stamp:
         return [File.of(path) for path in paths]
-    return [_of_table(ParquetFolder(os.fspath(source), folder, paths), options)]
+    return [Opened.of_table(ParquetFolder(os.fspath(source), folder, paths), options)]
+
+
+def _parquet_files_in(folder: Path) -> list[Path]:
+    # Spark and Hive keep their own files under names that start with a dot or an underscore.
+    inside = (path for path in folder.rglob("*") if not re.search(r"(^|/)[._]", path.relative_to(folder).as_posix()))
+    return sorted(path for path in inside if path.suffix.lower() in _PARQUET_SUFFIXES and path.is_file())
 
 
 def _format_of(file: File, options: ReadOptions) -> str:
@@ -140,59 +150,30 @@ def _format_of(file: File, options: ReadOptions) -> str:
             return "spmf"
         if b'] "' in file.opening and _LOG.search(file.opening, 0, 1 << 14):
             return "log"
-    return "delimited"
+    return "text"
 
 
 def _open_file(file: File, format: str, options: ReadOptions, in_parts: bool) -> Opened:
-    if format == "delimited":
-        return _open_delimited(file, options)
+    if format == "text":
+        return open_text(file, options)
     if format == "parquet":
         return _open_parquet(file, options)
     if format == "workbook":
-        from basketry.io.read.xlsx import read_sheet
+        from basketry.io.read.formats.workbook import open_workbook
 
-        sheet, cells = read_sheet(file, options)
-        return _open_text_rows(f"{file.name} (sheet {sheet})", cells, options)
+        return open_workbook(file, options)
     if format == "arff":
-        from basketry.io.read.arff import arff_parts, read_arff
+        from basketry.io.read.formats.arff import open_arff
 
-        parts = partial(arff_parts, file, options)
-        return Opened(file.name, partial(read_arff, file, options), parts=parts, splits_baskets=bool(options.basket))
+        return open_arff(file, options)
     if format == "jsonl":
-        return _open_json(file, options, in_parts)
+        return jsonl.open_json(file, options, in_parts=in_parts)
     if format == "log":
         raise DataError(f"{file.name} is a web log, and the other files are not.\nTry: reading them apart")
     options.refuse(COLUMN_OPTIONS, f"{file.name} is read as {format}, which has no columns")
     if format == "spmf":
-        return Opened(file.name, partial(spmf.read_spmf, file, options), parts=partial(spmf.spmf_parts, file, options))
+        return spmf.open_spmf(file, options)
     return quest_files.open_binary(file, options) if format == "quest" else quest_files.open_text(file)
-
-
-def _open_json(file: File, options: ReadOptions, in_parts: bool) -> Opened:
-    if jsonl.holds_objects(file):
-        from basketry.io.read.json_objects import read_objects, stream_objects
-
-        return _of_table(stream_objects(file, options) if in_parts else read_objects(file), options)
-    if (opened := _of_lists(file.name, jsonl.values(file), options)).table:
-        return opened
-    return Opened(
-        file.name,
-        lambda job: jsonl.read_arrays(file, job) or read_lists(jsonl.values(file)),
-        parts=lambda *_: rows.in_parts(jsonl.values(file)),
-    )
-
-
-def _open_delimited(file: File, options: ReadOptions) -> Opened:
-    opening = read_opening(file, options)
-    shape = judge(opening.rows, file.name, options)
-    if shape.is_table and opening.rows:
-        from basketry.io.read.delimited import Delimited
-
-        return _of_table(Delimited(file, opening, shape, options), options)
-    lines = BasketLines(
-        file, options, opening.separator, opening.starts[shape.first_row], shape.above(opening.has_title)
-    )
-    return Opened(file.name, lines.read, lines=lines)
 
 
 def _open_parquet(file: File, options: ReadOptions) -> Opened:
@@ -200,87 +181,9 @@ def _open_parquet(file: File, options: ReadOptions) -> Opened:
 
     table = ParquetTable(file)
     if not table.stamp or options.needs_columns():
-        return _of_table(table, options)
+        return Opened.of_table(table, options)
     return Opened(
         file.name,
         lambda job: next(table.saved_parts(job, whole=True)),
         parts=lambda job, _: table.saved_parts(job, whole=False),
     )
-
-
-def _open_text_rows(name: str, cells: list[list[str]], options: ReadOptions) -> Opened:
-    top = title_rows(cells[:300])
-    cells = [row for row in cells[top:] if any(row)]
-    shape = judge(cells[:300], name, options)
-    if not shape.is_table or not cells:
-        return Opened(name, lambda _: rows.read_text_rows(cells[shape.first_row :], shape.above(top > 0)))
-    from basketry.io.read.table import TextRows
-
-    return _of_table(TextRows(name, shape.headings(cells), cells[shape.first_row :], shape.header is not None), options)
-
-
-def _open_object(source: Any, options: ReadOptions) -> Opened:
-    name = "the data"
-    if isinstance(source, Baskets):
-        options.refuse(COLUMN_OPTIONS, "these baskets are already read")
-        return Opened(name, lambda _: Found.of(source, "baskets"))
-    if not isinstance(source, list | tuple | chain | dict):
-        if (opened := _open_array(source, options)) is not None:
-            return opened
-        from basketry.io.read.frames import table_of
-
-        if table := table_of(source):
-            return _of_table(table, options)
-    if isinstance(source, Mapping):
-        table = rows.columns_in(source, options)
-        return _of_table(table, options) if table else Opened(name, lambda _: rows.read_keyed(source))
-    if not is_basket(source):
-        raise DataError(
-            f"I can't read baskets from a {type(source).__name__}.\nTry: a path, a list of lists of items, or a frame"
-        )
-    return _of_lists(name, source, options)
-
-
-def _open_array(source: Any, options: ReadOptions) -> Opened | None:
-    from basketry.io.read import matrices
-
-    if hasattr(source, "tocsr"):
-        options.refuse(COLUMN_OPTIONS, "a sparse matrix has no named columns")
-        return Opened("the matrix", lambda _: matrices.read_sparse(source))
-    if not isinstance(source, np.ndarray) or source.dtype.names:
-        return None
-    if source.ndim not in (1, 2):
-        raise DataError(f"The array has {source.ndim} dimensions.\nTry: a row for each basket")
-    array = np.asarray(source) if isinstance(source, np.matrix) else source
-    if array.ndim == 2 and (options.needs_columns() or options.format in ("table", "order-lines")):
-        from basketry.io.read.frames import of_columns
-
-        return _of_table(of_columns("the matrix", dict(enumerate(array.T, 1))), options)
-    if array.ndim == 1 or (array.dtype.kind not in "biuf" and options.format != "one-hot"):
-        return _of_lists("the array", array, options)
-    return Opened("the matrix", lambda _: matrices.read_dense(array, options.format))
-
-
-def _of_lists(name: str, source: Iterable[Any], options: ReadOptions) -> Opened:
-    if isinstance(source, list | tuple):
-        sample, everything = source[: rows.SAMPLE_ROWS], source
-    else:
-        source = iter(source)
-        # A generator may fill one list again and again.
-        sample = [each.copy() if type(each) is list else each for each in islice(source, rows.SAMPLE_ROWS)]
-        everything = chain(sample, source)  # type: ignore[assignment]
-    if sample and (isinstance(sample[0], Mapping) or hasattr(sample[0], "_fields")) and options.format != "baskets":
-        from basketry.io.read.frames import of_records
-
-        return _of_table(of_records(name, everything), options)
-    if options.needs_columns() or options.header or options.format in ("order-lines", "one-hot", "table"):
-        return _of_table(rows.table_of_rows(name, list(everything), options), options)
-    if options.format is None:
-        rows.refuse_table(sample, name)
-    return Opened(name, lambda _: read_lists(everything), parts=lambda *_: rows.in_parts(everything))
-
-
-def _of_table(table: "Table", options: ReadOptions) -> Opened:
-    from basketry.io.read.layouts import read_table
-
-    return Opened(table.name, partial(read_table, table, options), table=table)

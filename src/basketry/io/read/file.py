@@ -5,7 +5,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from basketry.io.output import expanded
 
 BLOCK_BYTES = 1 << 19
 HEAD_BYTES = 1 << 16
+TAIL_BYTES = 1 << 13
 LONGEST_LINE = 1 << 26
 # A compressed file may grow to the larger of a size and a multiple of its own.
 UNPACKED_BYTES, UNPACKED_RATIO = 1 << 30, 500
@@ -33,6 +34,9 @@ class File:
         self.name, self.content = name, content
         self.encoding = encoding
         """As given, or as detected once some text proved not to be UTF-8."""
+        self.cut_footer: Callable[[bytes], tuple[bytes, int]] | None = None
+        """Takes the last of `blocks`, and gives it back without its footer, and how many rows that had."""
+        self.n_footer_rows = 0
 
     @classmethod
     def of(cls, source: Any, encoding: str | None = None) -> "File":
@@ -106,18 +110,20 @@ class File:
 
     def blocks(self, size: int = BLOCK_BYTES, skip: int = 0) -> Iterator[bytes]:
         """The text in whole lines, less a BOM and `skip` bytes. ASCII stands for itself; `decode` reads the rest."""
-        pending: list[bytes] = []
-        for piece in self._pieces(size):
-            piece, skip = piece[skip:], max(0, skip - len(piece))
-            end = piece.rfind(b"\n") + 1 or piece.rfind(b"\r", 0, -1) + 1
-            if end:
-                yield b"".join([*pending, memoryview(piece)[:end]])
-                pending.clear()
-            pending.append(piece[end:])
-            if sum(map(len, pending)) > LONGEST_LINE:
-                raise self.line_too_long()
-        if rest := b"".join(pending):
-            yield rest
+        blocks = self._whole_lines(size, skip)
+        if self.cut_footer is None:
+            yield from blocks
+            return
+        last = next(blocks, b"")
+        for block in blocks:
+            if len(block) < min(size // 2, TAIL_BYTES):
+                last += block
+            else:
+                yield last
+                last = block
+        last, self.n_footer_rows = self.cut_footer(last)
+        if last:
+            yield last
 
     def decode(self, text: bytes) -> str:
         """Some part of `blocks`. Only text that is not UTF-8 pays for finding the encoding."""
@@ -156,6 +162,20 @@ class File:
     def _stored(self) -> IO[bytes]:
         return io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content.open("rb")
 
+    def _whole_lines(self, size: int, skip: int = 0) -> Iterator[bytes]:
+        pending: list[bytes] = []
+        for piece in self._pieces(size):
+            piece, skip = piece[skip:], max(0, skip - len(piece))
+            end = piece.rfind(b"\n") + 1 or piece.rfind(b"\r", 0, -1) + 1
+            if end:
+                yield b"".join([*pending, memoryview(piece)[:end]])
+                pending.clear()
+            pending.append(piece[end:])
+            if sum(map(len, pending)) > LONGEST_LINE:
+                raise self.line_too_long()
+        if rest := b"".join(pending):
+            yield rest
+
     def _pieces(self, size: int) -> Iterator[bytes]:
         with self.open() as stream, self._decoding():
             pieces: Iterator[bytes] = iter(lambda: stream.read(size), b"")
@@ -174,7 +194,7 @@ class File:
     def _foreign_lines(self) -> bytes:
         """The first lines that are not ASCII, which may lie megabytes into the file, after a taste of its language."""
         found: list[bytes] = []
-        for block in self.blocks():
+        for block in self._whole_lines(BLOCK_BYTES):
             if not block.isascii():
                 found += [line for line in block.splitlines(keepends=True) if not line.isascii()]
                 if sum(map(len, found)) > _DETECTION_BYTES:

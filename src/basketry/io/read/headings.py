@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from basketry.data.figures import first_few
+
 _NUMBERED = r"(id|no|num|nr|number|key|code|ref)?"
 _BASKET = re.compile(
     rf"(sales|purchase)?(order|invoice|transaction|trans|txn|tx|basket|receipt|ticket|cart|bill|session|visit){_NUMBERED}"
@@ -14,6 +16,15 @@ _ITEM = re.compile(
     r"(id|no|number|code|name|title|desc|description|type|category|list)?|description|sku|upc|ean|url"
 )
 _TOTAL = re.compile(r"(grand|sub)?totals?|sum|all|summe|gesamt(ergebnis)?")
+_CONTENTS = re.compile(
+    r"(basket|cart|item|product|shopping|order|transaction)s?(contents?|items|list|bought|purchased|ordered|basket|cart)"
+)
+_USUAL = re.compile(
+    r"(first|last|full)?name|city|country|region|state|store|shop|date|time|day|month|year|price|amount|quantity|qty|cost"
+    r"|value|category|type|class|group|brand|colou?r|size|shape|sex|gender|age|status|who|what|when|where"
+    r"|(first|second|third|fourth|fifth|sixth|1st|2nd|3rd|[4-9]th)(item|product)?"
+    r"|kunde|ware|artikel|menge|preis|datum|bestellung|produit|commande|prix|producto|cliente|pedido|cantidad|precio"
+)
 _SERIES = re.compile(r"(item|product|article|col|column|field|unnamed|v|x|)(\d+)")
 
 
@@ -36,6 +47,18 @@ def names_item(heading: str) -> bool:
 
 def names_total(heading: str) -> bool:
     return bool(_TOTAL.fullmatch(plain(heading)))
+
+
+def describes_baskets(heading: str) -> bool:
+    return bool(_CONTENTS.fullmatch(plain(heading)))
+
+
+def are_usual(headings: Sequence[str]) -> bool:
+    """Whether most are words that head the columns of many tables, and are rarely items."""
+    usual = sum(
+        any(each.fullmatch(word) for each in (_USUAL, _BASKET, _PERSON, _ITEM)) for word in map(plain, headings)
+    )
+    return 2 * usual > len(headings) > 1
 
 
 def names_rows(heading: str) -> bool:
@@ -70,5 +93,9 @@ def find_heading(headings: Sequence[str], wanted: str, *, by_number: bool = True
 
 
 def listed(headings: Sequence[str], at_most: int = 20) -> str:
-    shown = ", ".join(f"{heading:.40}" or "(blank)" for heading in headings[:at_most])
-    return shown + (f" and {len(headings) - at_most:,} more" if len(headings) > at_most else "")
+    return first_few([f"{heading:.40}" or "(blank)" for heading in headings], at_most)
+
+
+def shown(row: Sequence[str]) -> str:
+    """The start of a row, in quotes."""
+    return repr(listed([cell for cell in row if cell], 6))

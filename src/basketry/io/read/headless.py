@@ -9,6 +9,7 @@ from basketry.io.read import cells, headings
 from basketry.io.read.cells import Rows, filled
 
 _CONVINCING_ROWS = 8
+_DATE = re.compile(r"\d{1,4}[-./]\d\d?[-./]\d{1,4}([ T].*)?")
 _KEY_AND_COLON = re.compile(r"(\S+?) ?:(?: |$)")
 
 
@@ -57,7 +58,7 @@ def refuse_headless_table(rows: Rows, name: str, first: int = 1) -> None:
         doubt = "rows that start with a key or a date", f"{merged}, or {apart} to keep rows apart"
     if doubt:
         raise DataError(
-            f"{name} may hold a basket a line, or {doubt[0]}. It starts with {shown(rows[0])}.\n"
+            f"{name} may hold a basket a line, or {doubt[0]}. It starts with {headings.shown(rows[0])}.\n"
             f"Try: {doubt[1]}, or {spell(format='baskets')} if every cell is an item"
         )
 
@@ -88,7 +89,8 @@ def _are_order_lines(rows: Rows) -> bool:
     firsts, sizes = columns[0], [len(set(column)) for column in columns if len(column) == len(whole)]
     pure_kinds = {kinds.pop() for kinds in map(cells.kinds, columns) if len(kinds) == 1}
     repeats = len(firsts) - len(set(firsts))
-    if len(pure_kinds) > 1 and (repeats or len(rows) > 2):
+    has_prices_or_dates = "decimal" in pure_kinds or any(all(map(_DATE.fullmatch, each)) for each in columns if each)
+    if len(pure_kinds) > 1 and (repeats or len(rows) > 2 or has_prices_or_dates):
         return True
     in_runs = 0 < repeats == sum(map(str.__eq__, firsts, firsts[1:])) and len(set(firsts)) > max(1, len(firsts) // 25)
     if len(rows) < _CONVINCING_ROWS:
@@ -110,7 +112,3 @@ def _are_few_order_lines(rows: Rows, in_runs: bool) -> bool:
     patterns, other_patterns = ({re.sub(r"\d", "9", cell) for cell in each} for each in (keys, others))
     is_unlike = not patterns & other_patterns and (len(rows[0]) == 2 or min(map(len, keys)) > 2)
     return is_unlike or (in_runs and len(rows) > 3)
-
-
-def shown(row: Sequence[str]) -> str:
-    return repr(headings.listed(filled(row), 6))

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from basketry.io.read.file import File
 from basketry.io.read.found import Found
 from basketry.io.read.lines import BasketLines
+from basketry.io.read.options import ReadOptions
 from basketry.runtime.job import Job
 
 if TYPE_CHECKING:
@@ -28,3 +30,9 @@ class Opened:
     sorts_baskets: bool = False
     """Whether `read` orders the baskets by key, and not as they first appear."""
     files: Sequence[File] = ()
+
+    @classmethod
+    def of_table(cls, table: "Table", options: ReadOptions) -> "Opened":
+        from basketry.io.read.layouts import read_table
+
+        return cls(table.name, partial(read_table, table, options), table=table)

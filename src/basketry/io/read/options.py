@@ -9,6 +9,7 @@ from basketry.errors import OptionError, option
 TABLE_LAYOUTS = ("baskets", "order-lines", "one-hot", "table")
 FORMATS = (*TABLE_LAYOUTS, "jsonl", "arff", "spmf", "quest", "quest-text", "log")
 PERIODS = ("year", "quarter", "month", "week", "day", "weekday", "hour")
+TITLES = ("skip", "keep")
 LOG_EXTRAS = ("assets", "robots", "failed")
 
 Bins = int | tuple[float, ...]
@@ -31,6 +32,7 @@ class ReadOptions:
     sep: str | None = None
     encoding: str | None = None
     header: bool | None = None
+    titles: str | None = None
     decimal: str | None = None
     sheet: str | None = None
     bins: Mapping[str | None, Bins] = field(default_factory=dict)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from string import digits
 
 from basketry.data.figures import counted
 from basketry.errors import DataError, OptionError, option, spell
@@ -132,7 +133,7 @@ class _Inference:
             return table.index
         for position in self._named(headings.names_rows):
             texts = cells.filled(table.texts(position))
-            if not table.headings[position] and position:
+            if not table.headings[position] and position and not (len(texts) > 2 and cells.count_up(texts)):
                 continue
             may_repeat = layout != "table" or len(set(texts)) == len(texts)
             if may_repeat and (len(texts) < 2 or cells.count_up(texts) or not cells.are_flags(texts)):
@@ -171,10 +172,14 @@ class _Inference:
         has_items = bool(self._named(headings.names_item, list(one_hot.items)))
         numbered = tuple(each for each in headings.series(self.table.headings) if each in self.free)
         rows = list(zip(*map(self.table.texts, numbered), strict=True))
+        has_items_numbered = bool(numbered) and headings.names_item(self.table.headings[numbered[0]].rstrip(digits))
         are_lists = bool(rows) and cells.are_packed(rows) and not cells.repeat_within(rows)
-        # Under `Item 1, Item 2`, x beside y is two items.
-        are_letters = are_lists and len(cells.PRESENT.intersection(cell for row in rows for cell in row)) > 1
-        are_flags = all(map(cells.are_flags, columns)) and any(map(cells.show_flags, columns)) and not are_letters
+        # Under `Item 1, Item 2`, x beside y is two items, and so is 0 beside 1 if no row has either twice.
+        are_items = are_lists and (
+            len(cells.PRESENT.intersection(cell for row in rows for cell in row)) > 1
+            or (has_items_numbered and all(len(set(row)) == len(row) for row in map(cells.filled, rows)))
+        )
+        are_flags = all(map(cells.are_flags, columns)) and any(map(cells.show_flags, columns)) and not are_items
         if are_flags and (len(columns) > 2 or not has_items):
             return one_hot
         if are_lists:
@@ -254,6 +259,8 @@ class _Inference:
                 one_hot = spell(format="one-hot", ignore=odd) if odd else spell(format="one-hot")
                 others.append(f"{one_hot} if each {'other ' * bool(odd)}column counts an item")
             others.append(f"{spell(format='baskets')} if every cell is an item")
+            if table.untyped and table.has_header:
+                others.append(f"{spell(format='baskets', header=True)} if every cell below that row is")
             attempts = attempts + others if self._named(headings.names_item) else others + attempts
         return DataError(
             f"{table.name} has {counted(len(table.headings), 'column')}, and I can't tell which {missing}: "

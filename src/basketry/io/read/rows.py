@@ -10,7 +10,6 @@ import numpy as np
 from basketry.errors import DataError, spell
 from basketry.io.read import cells, headings
 from basketry.io.read.found import Found
-from basketry.io.read.labels import from_cell
 from basketry.io.read.objects import is_basket, read_lists
 from basketry.io.read.options import ReadOptions
 
@@ -99,12 +98,6 @@ def read_keyed(source: Mapping[Any, Any]) -> Found:
     keys = list(source)
     is_plain = set(map(type, keys)) == {int} and -(2**63) <= min(keys) <= max(keys) < 2**63
     return replace(found, details={"ids": from_labels(keys if is_plain else list(map(str, keys)))})
-
-
-def read_text_rows(rows: list[list[str]], above: str) -> Found:
-    found = read_lists(rows)
-    labels = [None if label is None else from_cell(label) for label in found.labels]
-    return replace(found, labels=labels, how="a basket a row" + above, untyped=True)
 
 
 def in_parts(baskets: Iterable[Any]) -> Iterator[Found]:

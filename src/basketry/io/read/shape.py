@@ -3,15 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from string import digits
 
-from basketry.data.figures import counted
-from basketry.errors import DataError, spell
 from basketry.io.read import cells, headings, titles
 from basketry.io.read.cells import Rows, filled
-from basketry.io.read.headless import refuse_headless_table, shown
+from basketry.io.read.headless import refuse_headless_table
 from basketry.io.read.options import ReadOptions
 
 _FEW_ROWS = 6
+_LATEST_HEADER = 50
+_MOST_TITLES = 12
 _RULE = re.compile(r"[-=+:]{3,}")
 _UNIT = re.compile(r"-|\(\D*\)|\[\D*\]")
 
@@ -24,14 +25,16 @@ class Shape:
     """False if each row simply lists a basket's items."""
     has_units: bool = False
     """Whether the row below the header holds units, or a rule."""
+    n_titles: int = 0
+    """How many rows stand above baskets that have no header."""
 
     @property
     def first_row(self) -> int:
-        return 0 if self.header is None else self.header + 1 + self.has_units
+        return self.n_titles if self.header is None else self.header + 1 + self.has_units
 
     def above(self, has_title: bool) -> str:
         """For the note: what was passed over."""
-        return ", below a header" if self.header is not None else ", below a title" if has_title else ""
+        return ", below a header" if self.header is not None else ", below a title" * (has_title or self.n_titles > 0)
 
     def headings(self, rows: Rows) -> list[str]:
         """A heading for each column up to the last that has a name or a value. Without a header, their numbers."""
@@ -70,47 +73,45 @@ def _judge(rows: Rows, name: str, options: ReadOptions) -> Shape:
         return Shape(None, is_table)
     if (named := _row_naming(rows, options)) is not None:
         return Shape(named, True)
-    top = _below_titles(rows)
+    top = _order_lines_header(rows) or _below_titles(rows)
     if options.header:
         is_table = is_table or (options.format is None and _has_columns(rows[top:]))
         return Shape(top if is_table else max(top, titles.doubtful_rows(rows) - 1), is_table)
     if is_table:
         return Shape(top if _is_header(rows[top:]) or _must_have_header(rows[top:], options) else None, True)
-    if options.format is None and _is_header(rows[top:]):
+    if _is_header(rows[top:]) and (options.format is None or _is_known_header(rows[top:])):
         return Shape(top, _has_columns(rows[top:]))
     if options.format is None:
         refuse_headless_table(rows, name)
-        if count := titles.doubtful_rows(rows):
-            more = f" and {counted(count - 1, 'more row')}" if count > 1 else ""
-            raise DataError(
-                f"{name} starts with {shown(rows[0])}{more}, which "
-                f"may be a title or a basket.\nTry: {spell(format='baskets', header=True)} to leave that out, or "
-                f"{header_option(False)} to keep it"
-            )
-    elif _is_header(rows[top:]) and _has_known_names(rows[top]):
-        raise DataError(
-            f"{name} starts with {shown(rows[top])}, which may be a header or a basket.\n"
-            f"Try: {header_option(True)} to leave it out, or {header_option(False)} to keep it"
-        )
-    return Shape(None, False)
-
-
-def header_option(has_header: bool) -> str:
-    return spell(header=has_header).replace("--header False", "--no-header")
+    if options.titles == "keep" or (options.format and not options.titles):
+        return Shape(None, False)
+    if (count := titles.doubtful_rows(rows)) and not options.titles:
+        raise titles.in_doubt(name, "starts with", rows[:count], "a title, a header")
+    return Shape(None, False, n_titles=count)
 
 
 def _row_naming(rows: Rows, options: ReadOptions) -> int | None:
     """The first row that holds the columns named in the options."""
     names = [name for name in (*options.basket, *options.item, *options.time) if not name.isdecimal()]
-    for number, row in enumerate(rows[: 4 * titles.MOST_ROWS] if names else ()):
+    for number, row in enumerate(rows[:_LATEST_HEADER] if names else ()):
         if all(headings.find_heading(row, name) for name in names):
             return number
     return None
 
 
+def _order_lines_header(rows: Rows) -> int | None:
+    """The first row that names a basket and an item above even rows, however many titles it has above it."""
+    width = cells.usual_width(rows[len(rows) // 2 :])[0]
+    for number, row in enumerate(rows[: min(_LATEST_HEADER, len(rows) - 1)]):
+        names = row if len(row) == width > 1 and not row[0].isdecimal() else ()
+        if any(map(headings.names_basket, names)) and any(map(headings.names_item, row)):
+            return number if cells.are_even(rows[number:]) and _is_header(rows[number:]) else None
+    return None
+
+
 def _below_titles(rows: Rows) -> int:
     """The first row that is about as full as those below, as a header is and a title is not."""
-    for top, row in enumerate(rows[: titles.MOST_ROWS]):
+    for top, row in enumerate(rows[:_MOST_TITLES]):
         if top == 0 and len(filled(row)) > 2:
             return 0
         below = rows[top + 1 :]
@@ -137,10 +138,18 @@ def _has_known_names(row: Sequence[str]) -> bool:
     return counts_up or bool(keys and items) or (keys + items == len(row))
 
 
+def _is_known_header(rows: Rows) -> bool:
+    """`item1, item2` heads nothing if `item3` is among the items."""
+    if not _has_known_names(rows[0]):
+        return False
+    stem = filled(rows[0])[-1].rstrip(digits) if headings.series(filled(rows[0])) else ""
+    return not stem or not any(cell.rstrip(digits) == stem for row in rows if row != rows[0] for cell in row)
+
+
 def _is_header(rows: Rows) -> bool:
     first, body = rows[0], rows[1:]
     names = filled(first)
-    is_known, is_even = _has_known_names(first), bool(body) and cells.are_even(rows)
+    is_known, is_even = _is_known_header(rows), bool(body) and cells.are_even(rows)
     if not (is_known or is_even):
         return cells.are_flag_rows(body) and len(set(names)) == len(names) and not any(map(cells.is_number, names))
     # A header comes again where exports were joined, but not as often as a basket does.
@@ -175,7 +184,10 @@ def _shows_columns(first: Sequence[str], body: Rows) -> bool:
     """In a few rows, items that are not seen again are no sign of a header."""
     if any(headings.names_rows(name) or headings.names_item(name) for name in filled(first)) or not first[0]:
         return True
-    if cells.repeat_within(body) and len(body) > 1:
+    if headings.are_usual(filled(first)):
+        return True
+    items = {cell for row in body for cell in row if cell}
+    if len(body) > 1 and (cells.repeat_within(body) or titles.stand_out_by_case(filled(first), items)):
         return True
     columns = list(zip(*(row for row in body if len(row) >= len(first)), strict=False))
     for name, column in zip(reversed(first), reversed(columns), strict=False):

@@ -8,7 +8,6 @@ from typing import Any
 import pyarrow as pa
 
 from basketry.data.arrays import Codes, Ints
-from basketry.data.arrow import from_labels
 from basketry.errors import DataError, OptionError, option
 from basketry.io.read.columns import Column, Encoder, cell_text
 from basketry.io.read.headings import find_heading, listed
@@ -112,21 +111,6 @@ class Table(ABC):
                 for encoder, array in tasks:
                     encoder.add(array)
         return {position: encoder.column() for position, encoder in zip(positions, encoders, strict=True)}
-
-
-class TextRows(Table):
-    """Rows of text that are already in memory. A short row ends in blanks."""
-
-    untyped = True
-
-    def __init__(self, name: str, headings: list[str], rows: list[list[str]], has_header: bool) -> None:
-        self.name, self.headings, self._rows, self.has_header = name, headings, rows, has_header
-
-    def sample(self) -> list[list[Any]]:
-        return [cells_at(self._rows[: self.sample_size], position) for position in range(len(self.headings))]
-
-    def batches(self, positions: Sequence[int], job: Job) -> Iterator[Batch]:
-        yield (from_labels(cells_at(self._rows, position)) for position in positions)
 
 
 class OneBatch(Table):

@@ -8,8 +8,8 @@ import pyarrow as pa
 from pyarrow import json as arrow_json
 
 from basketry.errors import BasketryError
-from basketry.io.read import jsonl
 from basketry.io.read.file import File
+from basketry.io.read.formats import jsonl
 from basketry.io.read.frames import ArrowTable, of_records
 from basketry.io.read.options import ReadOptions
 from basketry.io.read.plan import make_plan

@@ -8,9 +8,13 @@ from typing import Any
 
 from basketry.data.lists import offsets_of
 from basketry.errors import DataError
+from basketry.io.read import rows
 from basketry.io.read.file import BLOCK_BYTES, File
 from basketry.io.read.found import Found, without_unused
-from basketry.io.read.objects import AS_LISTS
+from basketry.io.read.in_memory import open_lists
+from basketry.io.read.objects import AS_LISTS, read_lists
+from basketry.io.read.opened import Opened
+from basketry.io.read.options import ReadOptions
 from basketry.runtime.job import Job
 
 _OBJECTS = re.compile(rb'\s*(\[\s*)?\{\s*("(?:[^"\\]|\\.)*+"\s*:|\})')
@@ -23,8 +27,18 @@ def recognise(text: bytes) -> bool:
     return bool(_OBJECTS.match(text) or _ARRAYS.match(text))
 
 
-def holds_objects(file: File) -> bool:
-    return bool(_OBJECTS.match(file.opening))
+def open_json(file: File, options: ReadOptions, *, in_parts: bool) -> Opened:
+    if _OBJECTS.match(file.opening):
+        from basketry.io.read.formats.json_objects import read_objects, stream_objects
+
+        return Opened.of_table(stream_objects(file, options) if in_parts else read_objects(file), options)
+    if (opened := open_lists(file.name, values(file), options)).table:
+        return opened
+    return Opened(
+        file.name,
+        lambda job: _read_arrays(file, job) or read_lists(values(file)),
+        parts=lambda *_: rows.in_parts(values(file)),
+    )
 
 
 def values(file: File) -> Iterator[Any]:
@@ -56,11 +70,11 @@ def values_in(block: bytes, first_line: int, file: File) -> Iterator[Any]:
             yield _parsed(line, f"Line {number:,} of {file.name}")
 
 
-def read_arrays(file: File, job: Job) -> Found | None:
+def _read_arrays(file: File, job: Job) -> Found | None:
     """The quick way, for a large file whose items are all text or all whole numbers. None for any other."""
     if (file.is_plain and file.size < _LARGE_BYTES) or is_document(file):
         return None
-    from basketry.io.read.json_numbers import read_number_arrays
+    from basketry.io.read.formats.json_numbers import read_number_arrays
 
     if found := read_number_arrays(file, job):
         return found

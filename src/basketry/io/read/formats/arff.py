@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -22,6 +22,7 @@ from basketry.io.read.keys import by_row
 from basketry.io.read.layouts import read_by_batch, read_planned
 from basketry.io.read.numbers import parse_number
 from basketry.io.read.objects import read_lists
+from basketry.io.read.opened import Opened
 from basketry.io.read.options import COLUMN_OPTIONS, ReadOptions
 from basketry.io.read.plan import make_plan
 from basketry.io.read.table import Batch, Table
@@ -64,8 +65,9 @@ class _Attribute(NamedTuple):
         return f"{self.name}={value}"
 
 
-def read_arff(file: File, options: ReadOptions, job: Job) -> Found:
-    return next(arff_parts(file, options, job, None))
+def open_arff(file: File, options: ReadOptions) -> Opened:
+    parts = partial(arff_parts, file, options)
+    return Opened(file.name, lambda job: next(parts(job, None)), parts=parts, splits_baskets=bool(options.basket))
 
 
 def arff_parts(file: File, options: ReadOptions, job: Job, size: int | None) -> Iterator[Found]:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from basketry.errors import DataError
 from basketry.io.read.file import File
 from basketry.io.read.found import Found
 from basketry.io.read.labels import from_cell
 from basketry.io.read.lines import BasketLines
+from basketry.io.read.opened import Opened
 from basketry.io.read.options import ReadOptions
 from basketry.runtime.job import Job
 
@@ -21,11 +23,15 @@ def recognise(text: bytes) -> bool:
     return bool(_MARKED.search(text))
 
 
-def read_spmf(file: File, options: ReadOptions, job: Job) -> Found:
+def open_spmf(file: File, options: ReadOptions) -> Opened:
+    return Opened(file.name, partial(_read, file, options), parts=partial(_parts, file, options))
+
+
+def _read(file: File, options: ReadOptions, job: Job) -> Found:
     return _named(BasketLines(file, options, " ").split(_without_remarks(file.blocks()), job), _names(file), file)
 
 
-def spmf_parts(file: File, options: ReadOptions, job: Job, size: int) -> Iterator[Found]:
+def _parts(file: File, options: ReadOptions, job: Job, size: int) -> Iterator[Found]:
     names, lines = _names(file), BasketLines(file, options, " ")
     for block in file.blocks(size):
         yield _named(lines.split(_without_remarks(lines.slices(block)), job), names, file)
