@@ -1,6 +1,8 @@
+import pickle
+import sys
+import unicodedata
 from datetime import date
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,8 +12,9 @@ from basketry.api.options import item_codes
 from basketry.data import labels_kernel
 from basketry.data.braces import member
 from basketry.data.labels import Labels, in_order
+from basketry.data.texts import Texts
 from basketry.io.baskets.text import cell
-from basketry.io.read.labels import from_cell
+from basketry.io.read.labels import SPACE_ENDS, SPACE_STARTS, from_cell, from_cells
 from basketry.io.results.jsonl import as_json
 
 
@@ -35,15 +38,56 @@ def test_other_labels_keep_their_type(labels):
     assert set(map(type, in_order(labels)[0])) <= set(map(type, labels))
 
 
-@given(st.lists(st.text("a é😀", max_size=4)))
-def test_utf8_cuts_between_the_texts(texts):
-    offsets, text = labels_kernel.utf8(texts)
-    assert [each.tobytes().decode() for each in np.split(np.frombuffer(text, np.uint8), offsets)[1:-1]] == texts
+@pytest.mark.parametrize("values", [[], [-5, 2, 2**63 - 1], ["", "a", "é"], ["\ud800"], [1, 2**64], [(1, 2), (3,)]])
+def test_labels_behave_as_their_list(values):
+    labels = Labels.of(values)
+    assert labels == values == pickle.loads(pickle.dumps(labels)) == Labels.of(values)
+    assert labels != [*values[:-1], "other"]
+    assert labels != Labels.of([*values[:-1], 7])
+    assert repr(labels) == repr(values) == repr([labels[at] for at in range(-len(values), 0)])
+    assert labels[::-1] == values[::-1]
+    assert labels.find(values).tolist() == list(range(len(values)))
+    for wrong in (lambda: labels[len(values)], lambda: labels.take([len(values)]), lambda: labels.take([-1])):
+        with pytest.raises(IndexError):
+            wrong()
+
+
+@given(st.lists(st.integers(-20, 20)) | st.lists(st.integers(-(2**63), 2**63 - 1)))
+def test_numbers_come_in_order(numbers):
+    check_order(numbers)
+
+
+@pytest.mark.parametrize(
+    ("labels", "wanted", "codes"),
+    [
+        ([1, 7], [7, 0, 9], [1, -1, -1]),
+        ([1, 7], ["7", "2"], [1, -1]),
+        ([1, 7], ["7", "07", "x", 1.0, 1.5, True, 2**70, None], [1, -1, -1, 0, -1, -1, -1, -1]),
+        (["1", "7"], [7, 8], [1, -1]),
+        (["1", "a"], [1, "a", "\ud800"], [0, 1, -1]),
+        ([date.min, date.max], ["9999-12-31", date.min], [1, 0]),
+    ],
+)
+def test_a_label_is_found_by_its_value_or_its_text(labels, wanted, codes):
+    assert Labels.of(labels).find(wanted).tolist() == codes
+
+
+def test_the_tables_of_bytes_miss_no_character():
+    letters = [chr(point) for point in range(sys.maxunicode + 1) if not 0xD800 <= point < 0xE000]
+    spaces = [letter.encode() for letter in letters if letter.isspace()]
+    assert all(space[0] in SPACE_STARTS and space[-1] in SPACE_ENDS for space in spaces)
+    texts = Texts.of(letters)
+    passed_over = set(from_cells(texts, lambda _: "a"))
+    parts = (unicodedata.decomposition(letter).split() for letter in letters)
+    joining = {chr(int(pair[1], 16)) for pair in parts if len(pair) == 2 and not pair[0].startswith("<")}
+    assert "é" in passed_over
+    assert not passed_over & joining
+    assert all(from_cell(letter) == letter and not unicodedata.combining(letter) for letter in passed_over)
 
 
 @given(st.lists(st.text("a ='\"\t\x1f\xa0\u0301\ufeff", max_size=4)))
 def test_only_cells_that_need_no_tidying_are_passed_over(cells):
-    assert labels_kernel.tidied(cells, from_cell) == list(map(from_cell, cells))
+    assert from_cells(Texts.of(cells)).tolist() == [from_cell(cell) or "" for cell in cells]
 
 
 @pytest.mark.parametrize("spell", [str, int, lambda number: number + 2**63 - 10_000])

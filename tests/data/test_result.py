@@ -117,7 +117,8 @@ def test_nan_sorts_last_and_any_integers_sort():
 @pytest.mark.parametrize("result", [awkward_itemsets(), some_rules(), itemsets_of([([1, 2], 3)]), some_rules()[:0]])
 def test_frames_hold_the_same_rows(result, monkeypatch):
     monkeypatch.setattr("basketry.data.frames._ROWS_PER_SLICE", 5)
-    monkeypatch.setattr("basketry.data.python_lists._ROWS_PER_SLICE", 5)
+    monkeypatch.setattr("basketry.data.python_lists.ROWS_PER_BATCH", 5)
+    monkeypatch.setattr("basketry.data.result.ROWS_PER_BATCH", 5)
     assert result[result.columns[0]] == [row[0] for row in result]
     rows = [row._asdict() for row in result]
     assert result.to_arrow().to_pylist() == pa.table(result).to_pylist() == rows

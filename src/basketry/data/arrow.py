@@ -10,8 +10,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from basketry.data import labels_kernel
+from basketry.data.labels import Values, packed, taken
 from basketry.data.lists import ItemLists
+from basketry.data.texts import Texts
 from basketry.errors import DataError
 
 if TYPE_CHECKING:
@@ -33,24 +34,48 @@ def to_numpy(values: pa.Array) -> NDArray[Any]:
     return np.from_dlpack(values)
 
 
-def from_labels(labels: list[Any]) -> pa.Array:
+def from_labels(labels: Values) -> pa.Array:
     """Text becomes `large_string`, and whole numbers `int64`."""
-    types = set(map(type, labels))
+    values = packed(labels)
+    if isinstance(values, Texts):
+        buffers = [None, pa.py_buffer(values.offsets), pa.py_buffer(values.data)]
+        return pa.Array.from_buffers(pa.large_string(), len(values), buffers)
+    if isinstance(values, np.ndarray):
+        return from_numpy(values)
     try:
-        if types <= {str}:
-            buffers = [None, *map(pa.py_buffer, labels_kernel.utf8(labels))]
-            return pa.Array.from_buffers(pa.large_string(), len(labels), buffers)
-        if types == {int}:
-            return from_numpy(np.array(labels, np.int64 if max(labels) < 2**63 or min(labels) < 0 else np.uint64))
-        return pa.array(labels)
+        return from_numpy(np.array(values, np.uint64)) if set(map(type, values)) == {int} else pa.array(values)
     except (UnicodeError, OverflowError, pa.ArrowException) as error:
         raise DataError(f"Arrow and Parquet cannot hold these labels: {error}.\nTry: labels that are text") from error
 
 
+def to_labels(values: pa.Array) -> Values:
+    """The reverse of `from_labels`."""
+    if not _is_packed(values):
+        return list(values.to_pylist())
+    return to_numpy(values) if values.type == pa.int64() else to_texts(values)
+
+
+def to_texts(texts: pa.Array) -> Texts:
+    """Of an array of `string` or `large_string`. What a null becomes is left open."""
+    _, offsets, data = texts.buffers()
+    size = np.dtype(np.int32 if texts.type == pa.string() else np.int64)
+    ends = np.frombuffer(offsets or bytes(8), size, len(texts) + 1, texts.offset * size.itemsize)
+    data = np.frombuffer(data or b"", np.uint8)[ends[0] : ends[-1]]
+    return Texts((ends - ends[0] if ends[0] else ends).astype(np.int64, copy=False), data)
+
+
+def _is_packed(values: pa.Array) -> bool:
+    return values.type in (pa.int64(), pa.string(), pa.large_string()) and not values.null_count
+
+
 def from_lists(lists: ItemLists, labels: pa.Array, *, coded: bool = False) -> pa.Array:
     """Lists of the labels themselves or, if `coded`, of codes with the labels as their dictionary."""
-    codes = from_numpy(lists.codes)
-    items = pa.DictionaryArray.from_arrays(codes, labels, safe=False) if coded else labels.take(codes)
+    if coded:
+        items = pa.DictionaryArray.from_arrays(from_numpy(lists.codes), labels, safe=False)
+    elif _is_packed(labels):
+        items = from_labels(taken(to_labels(labels), lists.codes))
+    else:
+        items = labels.take(from_numpy(lists.codes))
     return pa.LargeListArray.from_arrays(from_numpy(lists.offsets), items)
 
 

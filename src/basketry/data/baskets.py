@@ -1,9 +1,10 @@
 """The data that is mined."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from basketry.data.arrays import Codes, Ints
 from basketry.data.labels import Labels, in_order
 from basketry.data.lists import ItemLists
+from basketry.data.python_lists import in_batches
 from basketry.errors import DataError
 
 if TYPE_CHECKING:
@@ -19,7 +21,6 @@ if TYPE_CHECKING:
     from basketry.explorer.plot import Plot
 
 MAX_BASKETS = 2**31 - 1
-_ITERATION_BATCH = 4096
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,7 +44,7 @@ class Baskets:
         _check_size(len(self))
 
     @classmethod
-    def from_codes(cls, offsets: Ints, codes: Codes, labels: Sequence[Any] | Ints, **details: Any) -> "Baskets":
+    def from_codes(cls, offsets: Ints, codes: Codes, labels: Iterable[Any], **details: Any) -> "Baskets":
         """Baskets from what a reader found. It overwrites `offsets` and `codes`, which must be writable.
 
         Labels come in any order and may be equal; a label of None and a negative code are no item. Sorting the labels
@@ -57,8 +58,7 @@ class Baskets:
         return len(self.lists)
 
     def __iter__(self) -> Iterator[list[Any]]:
-        for start in range(0, len(self), _ITERATION_BATCH):
-            yield from self.lists.between(start, start + _ITERATION_BATCH).labelled(self.labels)
+        return chain.from_iterable(in_batches(self.lists, self.labels))
 
     def __repr__(self) -> str:
         return f"<Baskets: {len(self):,} baskets, {np.count_nonzero(self.item_counts):,} items>"

@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.data import arrow
-from basketry.data.labels import in_use
 from basketry.data.lists import ItemLists
 from basketry.data.python_lists import bytes_in_python, python_lists
 from basketry.data.result import Result
@@ -17,11 +16,10 @@ from basketry.runtime.job import Job
 
 _ROWS_PER_SLICE = 1 << 18
 _ROWS_TO_WEIGH = 1000
-_MANY_LABELS = 10_000
 
 
 def to_arrow(result: Result) -> pa.Table:
-    labels = _labels_of(result)
+    labels = result.labels.to_arrow()
 
     def batch_at(start: int, _: object = None) -> pa.RecordBatch:
         return arrow.record_batch(result.between(start, start + _ROWS_PER_SLICE), result.columns, labels)
@@ -35,17 +33,6 @@ def to_arrow(result: Result) -> pa.Table:
         batches = [batch_at(0)]
     facts = {name: json.dumps(value) for name, value in result.facts.items()}
     return pa.Table.from_batches(batches).replace_schema_metadata(facts)
-
-
-def _labels_of(result: Result) -> pa.Array:
-    """Where labels far outnumber rows, only those in use are converted. The others' places hold any label."""
-    labels = result.labels
-    if len(labels) < max(_MANY_LABELS, len(result)):
-        return labels.to_arrow()
-    # The lowest and the highest label decide the type.
-    lists = [ItemLists.of([[0, len(labels) - 1]]), *map(result.column, result.list_columns)]
-    codes, places = in_use((each for each in lists if isinstance(each, ItemLists)), len(labels))
-    return labels.take(codes).to_arrow().take(arrow.from_numpy(places))
 
 
 def to_polars(result: Result) -> Any:

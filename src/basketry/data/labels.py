@@ -1,68 +1,80 @@
 """The labels of items: holding them, putting them in order and finding them."""
 
+import operator
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
-from functools import cached_property
 from numbers import Real
-from os.path import commonprefix
 from types import NoneType
 from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 import numpy as np
 
-from basketry.data import labels_kernel
 from basketry.data.arrays import Bytes, Codes, Ints
 from basketry.data.lists import ItemLists
+from basketry.data.texts import Texts
 
 if TYPE_CHECKING:
     import pyarrow
+
+Values = Ints | Texts | list[Any]
+"""Whole numbers of 64 bits, text, or any other objects."""
 
 
 class Labels(Sequence[Any]):
     """What each item code stands for. It reads, prints and compares like a list, and never changes.
 
-    There may be millions, so code that wants only some should `take` them before it asks for Python objects.
+    There may be millions, so numbers and text are held in arrays. Code that wants only some labels should `take` them
+    before it asks for Python objects.
     """
 
-    def __init__(self, values: list[Any]) -> None:
-        self._values = values
+    def __init__(self, values: Values) -> None:
+        self.values = values
+        self._objects = values if isinstance(values, list) else None
 
     @staticmethod
     def of(values: Iterable[Any]) -> "Labels":
         """These labels, in the order given."""
-        if isinstance(values, Labels):
-            return values
-        return Labels(values.tolist() if isinstance(values, np.ndarray) else list(values))
+        return values if isinstance(values, Labels) else Labels(packed(values))
 
-    @cached_property
+    @property
     def numbers(self) -> Ints | None:
-        """The labels, if all are whole numbers of 64 bits."""
-        values = self._values
-        fit = set(map(type, values)) == {int} and -(2**63) <= min(values) <= max(values) < 2**63
-        return np.array(values, np.int64) if fit else None
+        """The labels, if they are whole numbers of 64 bits."""
+        return self.values if isinstance(self.values, np.ndarray) else None
 
-    @cached_property
+    @property
     def is_text(self) -> bool:
-        return set(map(type, self._values)) <= {str}
+        return isinstance(self.values, Texts)
+
+    def texts(self) -> Texts:
+        """`str(label)` of each."""
+        if isinstance(self.values, list):
+            return Texts.of(list(map(str, self.values)))
+        return self.values if isinstance(self.values, Texts) else Texts.of_numbers(self.values)
 
     def utf8(self) -> tuple[Ints, Bytes]:
-        """`offsets` and `data`, where `data[offsets[code]:offsets[code + 1]]` is `str(label)`. Do not change them."""
-        offsets, data = labels_kernel.utf8(list(map(str, self._values)))
-        return offsets, np.frombuffer(data, np.uint8)
+        """The two arrays of `texts`."""
+        texts = self.texts()
+        return texts.offsets, texts.data
 
     def tolist(self) -> list[Any]:
         """A Python object for every label, made once and shared. Do not change the list."""
-        return self._values
+        if self._objects is None:
+            self._objects = listed(self.values)
+        return self._objects
 
     def to_arrow(self) -> "pyarrow.Array":
-        """Text becomes `large_string`, and whole numbers `int64`."""
+        """Text becomes `large_string`, and whole numbers `int64`. Both share their memory with these labels."""
         from basketry.data.arrow import from_labels
 
-        return from_labels(self._values)
+        return from_labels(self.values)
 
     def take(self, codes: Codes | Ints | Sequence[int]) -> "Labels":
-        return Labels([self._values[code] for code in np.asarray(codes).tolist()])
+        places = np.asarray(codes, None if len(codes) else np.int32)
+        if len(places) and not 0 <= places.min() <= places.max() < len(self):
+            raise IndexError(f"The codes of {len(self):,} labels are not negative, and are below that number.")
+        return Labels(taken(self.values, places))
 
     def find(self, wanted: Sequence[Any]) -> Codes:
         """The code of each of `wanted`, a few or all of another `Labels`, or -1. These labels must ascend.
@@ -70,13 +82,37 @@ class Labels(Sequence[Any]):
         An equal number finds a label, as a frame with gaps makes 1.0 of 1. So does its text, which is all that a
         command has.
         """
-        codes = [_code_of_equal(label, self._values) for label in wanted]
-        code_of = {str(label): code for code, label in enumerate(self)} if -1 in codes else {}
-        pairs = zip(wanted, codes, strict=True)
-        return np.array([code_of.get(str(label), -1) if code < 0 else code for label, code in pairs], np.int32)
+        if not len(self) or not len(wanted):
+            return np.full(len(wanted), -1, np.int32)
+        asked = Labels.of(wanted)
+        if isinstance(self.values, Texts):
+            with suppress(UnicodeEncodeError):
+                return self.values.find(asked.texts())
+        numbers = asked.values.whole_numbers() if isinstance(asked.values, Texts) else asked.values
+        if isinstance(self.values, np.ndarray) and isinstance(numbers, np.ndarray):
+            places = np.searchsorted(self.values, numbers).clip(max=len(self) - 1)
+            return np.where(self.values[places] == numbers, places, -1).astype(np.int32)
+        codes = np.array([self._code_of_equal(label) for label in asked], np.int32)
+        if len(missing := np.flatnonzero(codes < 0)):
+            codes[missing] = self._codes_of_texts(list(map(str, asked.take(missing))))
+        return codes
+
+    def _code_of_equal(self, wanted: Any) -> int:
+        kind = str if isinstance(wanted, str) else Real | Decimal
+        if isinstance(wanted, kind) and isinstance(self[0], kind) and not isinstance(wanted, bool):
+            code = bisect_left(self, wanted)
+            return code if code < len(self) and self[code] == wanted else -1
+        return -1
+
+    def _codes_of_texts(self, texts: list[str]) -> list[int]:
+        if self.numbers is not None:
+            numbers = (int(text) if len(text) <= 20 and text.removeprefix("-").isdecimal() else None for text in texts)
+            return [self._code_of_equal(n) if str(n) == text else -1 for n, text in zip(numbers, texts, strict=True)]
+        code_of = {str(label): code for code, label in enumerate(self)}
+        return [code_of.get(text, -1) for text in texts]
 
     def __len__(self) -> int:
-        return len(self._values)
+        return len(self.values)
 
     @overload
     def __getitem__(self, key: SupportsIndex) -> Any: ...
@@ -84,68 +120,98 @@ class Labels(Sequence[Any]):
     def __getitem__(self, key: slice) -> "Labels": ...
 
     def __getitem__(self, key: Any) -> Any:
-        return Labels(self._values[key]) if isinstance(key, slice) else self._values[key]
+        if isinstance(key, slice):
+            return self.take(np.arange(*key.indices(len(self))))
+        if not -len(self) <= (code := operator.index(key)) < len(self):
+            raise IndexError(f"There is no label {code:,} among {len(self):,}.")
+        return self.values[code] if isinstance(self.values, list) else self.values.item(code % len(self))
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._values)
+        return iter(self.tolist())
 
     def __eq__(self, other: object) -> bool:
-        return self._values == (other._values if isinstance(other, Labels) else other)
-
-    __hash__ = None  # type: ignore[assignment]
+        if not isinstance(other, Labels | list):
+            return NotImplemented
+        if self is other or len(self) != len(other):
+            return self is other
+        ours, theirs = self.values, other.values if isinstance(other, Labels) else other
+        if isinstance(ours, Texts) and isinstance(theirs, Texts):
+            return np.array_equal(ours.offsets, theirs.offsets) and np.array_equal(ours.data, theirs.data)
+        if isinstance(ours, np.ndarray) and isinstance(theirs, np.ndarray):
+            return np.array_equal(ours, theirs)
+        return listed(ours) == listed(theirs)
 
     def __repr__(self) -> str:
-        return repr(self._values)
+        return repr(listed(self.values))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        return np.array(self._values, dtype)
+        return np.array(self.tolist() if self.numbers is None else self.numbers, dtype)
+
+    def __reduce__(self) -> tuple[type["Labels"], tuple[Values]]:
+        return Labels, (self.values,)
 
 
-def in_order(labels: Sequence[Any] | Ints) -> tuple[Labels, Codes]:
+def packed(labels: Iterable[Any]) -> Values:
+    """In arrays, if their type allows it."""
+    if isinstance(labels, Labels):
+        return labels.values
+    if isinstance(labels, Texts):
+        return labels
+    if isinstance(labels, np.ndarray) and labels.dtype.kind in "iu" and np.can_cast(labels.dtype, np.int64):
+        return np.ascontiguousarray(labels, np.int64)
+    objects = labels.tolist() if isinstance(labels, np.ndarray) else labels if type(labels) is list else list(labels)
+    types = set(map(type, objects))
+    with suppress(OverflowError, UnicodeEncodeError):
+        if types <= {str}:
+            return Texts.of(objects)
+        if types == {int}:
+            return np.array(objects, np.int64)
+    return list(objects)
+
+
+def listed(values: Values) -> list[Any]:
+    return values if isinstance(values, list) else values.tolist()
+
+
+def taken(values: Values, places: Codes | Ints) -> Values:
+    return [values[place] for place in places.tolist()] if isinstance(values, list) else values.take(places)
+
+
+def in_order(labels: Iterable[Any]) -> tuple[Labels, Codes]:
     """The distinct labels in ascending order, and the place among them of each given one, or -1 for None."""
-    ordered, places = _in_order(labels if isinstance(labels, list | np.ndarray) else list(labels))
-    return Labels(ordered), places
-
-
-def _in_order(labels: list[Any] | Ints) -> tuple[list[Any], Codes]:
-    if isinstance(labels, np.ndarray):
-        numbers, inverse = np.unique(labels, return_inverse=True)
-        return numbers.tolist(), inverse.astype(np.int32)
-    places, types = np.full(len(labels), -1, np.int32), set(map(type, labels))
-    if NoneType in types:
-        present = [label is not None for label in labels]
-        ordered, places[present] = _in_order([label for label in labels if label is not None])
+    values = packed(labels)
+    if not isinstance(values, list):
+        distinct, places = values.in_order() if isinstance(values, Texts) else _numbers_in_order(values)
+        return Labels(distinct), places
+    places = np.full(len(values), -1, np.int32)
+    if NoneType in set(map(type, values)):
+        present = [label is not None for label in values]
+        ordered, places[present] = in_order([label for label in values if label is not None])
         return ordered, places
-    if types == {int} and -(2**63) <= min(labels) <= max(labels) < 2**63:
-        return _in_order(np.array(labels, np.int64))
-    order, tied = _by_leading_bytes(labels) if types == {str} else (np.arange(len(labels)), np.arange(len(labels)))
-    order[tied] = sorted(order[tied].tolist(), key=labels.__getitem__)
-    objects, is_new = np.fromiter(labels, object, len(labels))[order], np.ones(len(labels), bool)
-    is_new[tied[1:]] = objects[tied[1:]] != objects[tied[:-1]]
+    order = np.array(sorted(range(len(values)), key=values.__getitem__))
+    objects, is_new = np.fromiter(values, object, len(values))[order], np.ones(len(values), bool)
+    is_new[1:] = objects[1:] != objects[:-1]
     places[order] = np.cumsum(is_new) - 1
-    return (objects if is_new.all() else objects[is_new]).tolist(), places
+    return Labels(objects[is_new].tolist()), places
+
+
+def _numbers_in_order(numbers: Ints) -> tuple[Ints, Codes]:
+    """Numbers that lie close together need no sort: a table has a place for each."""
+    if len(numbers) and (span := int(numbers.max()) - int(low := numbers.min())) < 8 * len(numbers):
+        above, is_used, place_of = numbers - low, np.zeros(span + 1, np.bool_), np.empty(span + 1, np.int32)
+        is_used[above] = True
+        used = np.flatnonzero(is_used)
+        place_of[used] = np.arange(len(used), dtype=np.int32)
+        return used + low, place_of.take(above)
+    distinct, places = np.unique(numbers, return_inverse=True)
+    return distinct, places.astype(np.int32)
 
 
 def in_use(lists: Iterable[ItemLists], n_labels: int) -> tuple[list[int], Codes]:
     """The codes that `lists` hold, which may be a few of millions, and the place among them of each such code."""
-    is_used = np.zeros(n_labels, bool)
+    is_used, place_of = np.zeros(n_labels, np.bool_), np.zeros(n_labels, np.int32)
     for each in lists:
-        is_used |= each.item_counts(n_labels) > 0
-    return np.flatnonzero(is_used).tolist(), np.cumsum(is_used, dtype=np.int32) - 1
-
-
-def _by_leading_bytes(texts: list[str]) -> tuple[Ints, Ints]:
-    """An order, and the places in it that are still open. NumPy sorts numbers many times faster than Python texts."""
-    shared = commonprefix([min(texts), max(texts)]).encode("utf-8", "surrogatepass")  # noqa: RUF071
-    keys = labels_kernel.leading_bytes(texts, len(shared))
-    order = np.argsort(keys)
-    equal = np.diff(keys[order]) == 0
-    return order, np.flatnonzero(np.append(equal, False) | np.append(False, equal))
-
-
-def _code_of_equal(wanted: Any, labels: list[Any]) -> int:
-    kind = str if isinstance(wanted, str) else Real | Decimal
-    if labels and isinstance(wanted, kind) and isinstance(labels[0], kind) and not isinstance(wanted, bool):
-        code = bisect_left(labels, wanted)
-        return code if code < len(labels) and labels[code] == wanted else -1
-    return -1
+        is_used[each.codes] = True
+    used = np.flatnonzero(is_used)
+    place_of[used] = np.arange(len(used), dtype=np.int32)
+    return used.tolist(), place_of

@@ -7,23 +7,6 @@ import cython
 import numpy as np
 
 
-def leading_bytes(texts: list[str], skip: cython.Py_ssize_t) -> Any:
-    """For each text, eight bytes of its UTF-8 from `skip` on, as a number that sorts as they do."""
-    keys: cython.ulonglong[::1] = np.empty(len(texts), np.uint64)
-    key: cython.ulonglong
-    byte: cython.uchar
-    row: cython.Py_ssize_t
-    at: cython.Py_ssize_t
-    for row in range(len(texts)):
-        encoded: bytes = texts[row].encode("utf-8", "surrogatepass")
-        key = 0
-        for at in range(skip, skip + 8):
-            byte = encoded[at] if at < len(encoded) else 0
-            key = key << 8 | byte
-        keys[row] = key
-    return np.asarray(keys)
-
-
 def utf8(texts: list[str]) -> tuple[Any, bytes]:
     """Where each text starts, and the last ends, among the bytes of all."""
     whole = "".join(texts)
@@ -57,15 +40,6 @@ def spelled(labels: list[Any], codes: list[int], spell: Any, quote: str, end: st
         else:
             texts[row] = (str(label) if type(label) is int else spell(label)) + end
     return texts
-
-
-def longest(labels: list[Any]) -> str:
-    """Among those that are text."""
-    found: str = ""
-    for label in labels:
-        if type(label) is str and len(cython.cast(str, label)) > len(found):
-            found = label
-    return found
 
 
 def tidied(cells: list[str], tidy: Any) -> list[Any]:

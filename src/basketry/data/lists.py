@@ -96,7 +96,11 @@ class ItemLists:
         return ItemLists(self.offsets, self.codes[: self.offsets[-1]])
 
     def labelled(self, labels: "list[Any] | Labels") -> list[list[Any]]:
-        return lists_kernel.to_lists(self.offsets, self.codes, labels if isinstance(labels, list) else labels.tolist())
+        """Where labels outnumber the items, only those of the items become Python objects."""
+        codes = self.codes
+        if not isinstance(labels, list) and len(labels) > len(codes):
+            labels, codes = labels.take(codes), np.arange(len(codes), dtype=np.int32)
+        return lists_kernel.to_lists(self.offsets, codes, labels if isinstance(labels, list) else labels.tolist())
 
 
 Listed = tuple[ItemLists, Ints]

@@ -4,7 +4,8 @@ import operator
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any, Self, SupportsIndex, overload
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from basketry.data.arrays import Flags, Ints
 from basketry.data.baskets import Baskets
 from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
-from basketry.data.python_lists import bytes_in_python, python_lists
+from basketry.data.python_lists import ROWS_PER_BATCH, bytes_in_python, collector_paused, in_batches, python_lists
 from basketry.data.room import require_room
 from basketry.data.row import row_type
 from basketry.errors import OptionError
@@ -24,8 +25,6 @@ if TYPE_CHECKING:
     import pyarrow
 
 Column = ItemLists | NDArray[Any]
-
-_ITERATION_BATCH = 4096
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -92,13 +91,14 @@ class Result:
     def __iter__(self) -> Iterator[Any]:
         """Each row as a named tuple."""
         row = row_type(tuple(self.columns))
-        for start in range(0, len(self), _ITERATION_BATCH):
-            batch = self.between(start, start + _ITERATION_BATCH)
-            yield from map(row, *(batch._as_python(name) for name in self.columns))
-
-    def _as_python(self, name: str) -> list[Any]:
-        values = self.column(name)
-        return values.labelled(self.labels) if isinstance(values, ItemLists) else list(values.tolist())
+        lists = {name: in_batches(cast(ItemLists, self.stored[name]), self.labels) for name in self.list_columns}
+        for start in range(0, len(self), ROWS_PER_BATCH):
+            batch = self.between(start, start + ROWS_PER_BATCH)
+            with collector_paused():
+                columns = [next(lists[name]) if name in lists else batch[name].tolist() for name in self.columns]
+                # As `row(*values)`, without a call of Python code for each.
+                rows = list(map(tuple.__new__, repeat(row), zip(*columns, strict=True)))
+            yield from rows
 
     @overload
     def __getitem__(self, key: slice | Sequence[int] | NDArray[Any]) -> Self: ...

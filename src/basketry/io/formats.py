@@ -33,10 +33,15 @@ def choose_format(
     )
 
 
+def starts_as_parquet(head: bytes) -> bool:
+    """From a file's first few thousand bytes. Text may start with the same four letters, but holds no zero byte."""
+    return head.startswith(b"PAR1") and b"\0" in head
+
+
 def is_parquet(path: PathLike) -> bool:
     """By its first bytes. A pipe is not looked into, as that would use them up."""
     with suppress(OSError, ValueError):
         if expanded(path).is_file():
             with expanded(path).open("rb") as file:
-                return file.read(4) == b"PAR1"
+                return starts_as_parquet(file.read(1 << 16))
     return False

@@ -9,10 +9,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from basketry.data.arrays import Bytes, Codes, Flags, Ints
-from basketry.data.arrow import from_numpy, to_numpy
+from basketry.data.arrow import from_numpy, to_labels, to_texts
 from basketry.errors import DataError
 from basketry.io.read import columns_kernel
-from basketry.io.read.labels import RawLabels, from_cells, of_one_type
+from basketry.io.read.labels import RawLabels, from_cells, from_typed
 
 _DIRECT_NUMBERS = 1 << 20
 _WIDENED_AT_ONCE = 1 << 18
@@ -40,10 +40,10 @@ class Column:
         return bool(self.values.type == pa.large_string())
 
     def labels(self) -> RawLabels:
-        if self.values.type == pa.int64():
-            return to_numpy(self.values)
-        values = self.values.to_pylist()
-        return from_cells(values) if self.untyped else of_one_type(values)
+        """Among `Texts` an empty one is no item, which `without_unused` removes."""
+        return (
+            from_cells(to_texts(self.values)) if self.untyped and self.is_text else from_typed(to_labels(self.values))
+        )
 
     def texts(self) -> list[str]:
         """Each value as a user would type it."""
@@ -149,10 +149,8 @@ def renumber(codes: Codes, n_codes: int) -> Ints:
 
 def text_buffers(texts: pa.Array) -> tuple[Ints, Bytes]:
     """The offsets and the bytes of an array of strings."""
-    _, offsets, text = texts.buffers()
-    size = np.dtype(np.int32 if texts.type == pa.string() else np.int64)
-    ends = np.frombuffer(offsets, size, len(texts) + 1, texts.offset * size.itemsize)
-    return ends.astype(np.int64, copy=False), np.frombuffer(text or b"", np.uint8)
+    held = to_texts(texts)
+    return held.offsets, held.data
 
 
 def filled(values: pa.Array) -> NDArray[Any]:

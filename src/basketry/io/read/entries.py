@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from basketry.data.arrays import Codes, Ints
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.io.read import columns_kernel
-from basketry.io.read.columns import Column, text_buffers
+from basketry.io.read.columns import Column
 from basketry.io.read.keys import Grouping
-from basketry.io.read.labels import RawLabels, from_cell, of_one_type
-from basketry.io.read.lines_kernel import plain_numbers
+from basketry.io.read.labels import RawLabels, from_cell, joined
 from basketry.io.read.objects import read_lists
 
 _BRACKETED = re.compile(r"\s*[\[{(](.*)[\]})]\s*", re.DOTALL)
@@ -31,13 +30,10 @@ class Entries:
     """The row of each code, unless there is exactly one code a row."""
 
     @classmethod
-    def of(cls, column: Column, separator: str | None, *, is_only: bool) -> "Entries":
-        """`is_only` says that no other column holds items, whose text would keep these from being numbers."""
+    def of(cls, column: Column, separator: str | None) -> "Entries":
         rows = None if column.lengths is None else np.repeat(np.arange(len(column), dtype=np.int32), column.lengths)
         if separator is None:
-            may_be_numbers = is_only and column.untyped and column.is_text
-            numbers = plain_numbers(*text_buffers(column.values)) if may_be_numbers else None
-            return cls(column.codes, column.labels() if numbers is None else numbers, rows)
+            return cls(column.codes, column.labels(), rows)
         parts = read_lists([*(_split(text, separator) for text in column.texts()), []])
         lists = ItemLists(parts.offsets, parts.codes).take(
             column.by_row(np.arange(len(column.values)), len(column.values))
@@ -62,11 +58,7 @@ def into_baskets(entries: Sequence[Entries], grouping: Grouping) -> tuple[Ints, 
     for part in entries:
         columns_kernel.place_entries(baskets_of(part), part.codes, first_code, ends, codes)
         first_code += len(part.labels)
-    return offsets, codes, entries[0].labels if len(entries) == 1 else _all_labels(entries)
-
-
-def _all_labels(entries: Sequence[Entries]) -> list[Any]:
-    return of_one_type([label for part in entries for label in part.labels])
+    return offsets, codes, entries[0].labels if len(entries) == 1 else joined([part.labels for part in entries])
 
 
 def _split(text: str, separator: str) -> list[str | None]:

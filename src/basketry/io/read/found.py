@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from pathlib import PurePath
-from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,9 @@ import numpy as np
 from basketry.data.arrays import Codes, Ints
 from basketry.data.baskets import Baskets
 from basketry.data.figures import counted
+from basketry.data.labels import listed, packed, taken
 from basketry.data.lists import ItemLists
+from basketry.data.texts import Texts
 from basketry.errors import DataError, option
 from basketry.io.read import columns_kernel
 from basketry.io.read import labels as labelling
@@ -39,20 +41,22 @@ class Found:
     @classmethod
     def of(cls, baskets: Baskets, how: str) -> "Found":
         details = {"ids": baskets.ids, "source_rows": baskets.source_rows, "attributes": baskets.attributes}
-        return cls(baskets.lists.offsets.copy(), baskets.lists.codes.copy(), list(baskets.labels), how, details=details)
+        return cls(
+            baskets.lists.offsets.copy(), baskets.lists.codes.copy(), baskets.labels.values, how, details=details
+        )
 
     @classmethod
     def join(cls, parts: Sequence["Found"]) -> "Found":
         """The baskets of several sources, end to end."""
         if len(parts) == 1:
             return parts[0]
-        labels: list[Any] = []
-        lists = []
-        for part in parts:
-            lists.append(ItemLists(part.offsets, np.where(part.codes < 0, -1, part.codes + len(labels))))
-            labels += _listed(part.labels)
+        first_codes = accumulate((len(part.labels) for part in parts), initial=0)
+        lists = [
+            ItemLists(part.offsets, np.where(part.codes < 0, -1, part.codes + first))
+            for part, first in zip(parts, first_codes, strict=False)
+        ]
         untyped = any(part.untyped for part in parts)
-        labels = [each if each is None else str(each) for each in labels] if untyped else labelling.of_one_type(labels)
+        labels = labelling.joined([labelling.as_spelled(part.labels) if untyped else part.labels for part in parts])
         whole = ItemLists.join(lists)
         how = " and ".join(dict.fromkeys(part.how for part in parts))
         skipped = sum((part.skipped for part in parts), Counter[str]())
@@ -63,7 +67,7 @@ class Found:
         """Under `drop`, `names` and `labels`, which look at one label at a time."""
         if not (options.drop or options.names or options.labels == "text"):
             return self
-        labels, skipped = _listed(self.labels), Counter(self.skipped)
+        labels, skipped = listed(self.labels), Counter(self.skipped)
         labels = labelling.as_text(labels) if self.untyped else labels
         if options.names:
             texts = [label if label is None else str(label) for label in labels]
@@ -86,10 +90,10 @@ class Found:
     def as_part(self, name: str, options: ReadOptions) -> Baskets:
         """As one part of a larger source: it may be empty, and no label depends on which others it holds."""
         found = self.relabelled(options)
-        labels = labelling.as_text(_listed(found.labels)) if found.untyped else _listed(found.labels)
+        labels = packed(labelling.as_spelled(found.labels) if found.untyped else found.labels)
         labelling.check_lengths(labels, name)
         if options.fold_case:
-            labels = [labelling.folded(label) if type(label) is str else label for label in labels]
+            labels = [labelling.folded(label) if type(label) is str else label for label in listed(labels)]
         return Baskets.from_codes(found.offsets, found.codes, labels, **found.details)
 
     def as_whole(self, name: str, options: ReadOptions) -> Baskets:
@@ -99,11 +103,10 @@ class Found:
                 f"There are no baskets in {name}{_listing(self.skipped)}.\nCheck that it is the right data."
             )
         found = self.relabelled(options)
-        labels = found.labels
-        if isinstance(labels, list):
-            labelling.check_lengths(labels, name)
-            labels = found._case_folded(labels) if options.fold_case else labels
-            labels = labelling.as_integers(labels) if found.untyped else labels
+        labels = packed(found.labels)
+        labelling.check_lengths(labels, name)
+        labels = found._case_folded(listed(labels)) if options.fold_case else labels
+        labels = labelling.as_integers(labels) if found.untyped else labels
         baskets = Baskets.from_codes(found.offsets, found.codes, labels, **found.details)
         sizes = f"{counted(len(baskets), 'basket')}, {counted(len(baskets.labels), 'item')}"
         is_odd = len(baskets) > 1 and len(baskets.lists.codes) <= len(baskets) and baskets.lists.lengths().max() < 2
@@ -123,12 +126,19 @@ class Found:
 
 
 def without_unused(codes: Codes, labels: RawLabels) -> tuple[RawLabels, int]:
-    """The labels, with None for those that no code stands for, and how many codes stand for no item."""
+    """The labels that some code stands for, less None and empty `Texts`, and how many codes stand for no item.
+
+    It renumbers `codes` in place.
+    """
     uses = _uses(codes, len(labels))
-    if uses.all() and (isinstance(labels, np.ndarray) or NoneType not in set(map(type, labels))):
-        return labels, len(codes) - int(uses.sum())
-    kept = [label if used else None for label, used in zip(_listed(labels), uses.tolist(), strict=True)]
-    return kept, len(codes) - int(uses[[label is not None for label in kept]].sum())
+    if isinstance(labels, Texts):
+        uses[labels.lengths() == 0] = 0
+    elif isinstance(labels, list):
+        uses[[label is None for label in labels]] = 0
+    if not uses.all():
+        columns_kernel.translate(codes, np.where(uses, np.cumsum(uses > 0) - 1, -1).astype(np.int32))
+        labels = taken(labels, np.flatnonzero(uses))
+    return labels, len(codes) - int(uses.sum())
 
 
 def _uses(codes: Codes, n_labels: int) -> Ints:
@@ -145,10 +155,6 @@ def without_folders(name: str) -> str:
 def _listing(skipped: Counter[str]) -> str:
     phrases = [counted(count, phrase) for phrase, count in skipped.items() if count]
     return f" ({'; '.join(phrases)})" if phrases else ""
-
-
-def _listed(labels: RawLabels) -> list[Any]:
-    return labels if isinstance(labels, list) else list(labels.tolist())
 
 
 def joined_details(parts: Sequence[dict[str, Any]]) -> dict[str, Any]:

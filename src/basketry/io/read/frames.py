@@ -215,8 +215,8 @@ def _coded(codes: Any, values: pa.Array | pa.ChunkedArray) -> pa.Array:
 
 
 def _arrow_labels(labels: RawLabels) -> pa.Array:
-    if isinstance(labels, np.ndarray):
-        return from_numpy(labels)
+    if not isinstance(labels, list):
+        return from_labels(labels)
     present = [label for label in labels if label is not None]
     is_wide = bool(present) and type(present[0]) is int and not -(2**63) <= min(present) <= max(present) < 2**63
     if is_wide or not all(isinstance(label, _ARROW_SCALARS) for label in present[:1]):

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.data.arrays import Codes, Flags, Floats, Ints
-from basketry.data.arrow import from_labels, from_numpy
-from basketry.io.read import lines_kernel
-from basketry.io.read.columns import Column, encode, filled, renumber, text_buffers
+from basketry.data.arrow import from_labels, from_numpy, to_texts
+from basketry.io.read.columns import Column, encode, filled, renumber
+from basketry.io.read.labels import SPACE_ENDS, SPACE_STARTS
 
 
 @dataclass(frozen=True)
@@ -78,16 +78,12 @@ def cleaned(column: Column) -> Column:
         return _merged(column, values, missing)
     if not column.is_text:
         return column
-    offsets, text = text_buffers(values)
-    blank = np.diff(offsets) == 0
-    edges = np.concatenate([text[offsets[:-1][~blank]], text[offsets[1:][~blank] - 1]])
-    if np.any((edges <= ord(" ")) | (edges > 127)):
-        trimmed = from_labels([each.strip() for each in values.to_pylist()])
-        column = _merged(column, trimmed, np.diff(text_buffers(trimmed)[0]) == 0)
-    elif blank.any():
-        column = _merged(column, values, blank)
-    whole = lines_kernel.plain_numbers(*text_buffers(column.values)) if column.untyped else None
-    return column if whole is None else replace(column, values=from_numpy(whole))
+    texts = to_texts(values)
+    trimmed = texts.changed(texts.marked(first=SPACE_STARTS, last=SPACE_ENDS), str.strip)
+    if (blank := trimmed.lengths() == 0).any() or trimmed is not texts:
+        column = _merged(column, from_labels(trimmed), blank)
+    whole = to_texts(column.values).whole_numbers() if column.untyped else None
+    return replace(column, values=from_numpy(whole)) if isinstance(whole, np.ndarray) else column
 
 
 def as_text(ids: pa.Array) -> pa.Array:

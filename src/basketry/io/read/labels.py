@@ -3,20 +3,22 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, overload
 
 import numpy as np
 
 from basketry.data import labels_kernel
 from basketry.data.arrays import Ints
+from basketry.data.labels import Labels, Values, listed, packed
+from basketry.data.texts import Texts
 from basketry.errors import DataError, spell
 
 LONGEST_LABEL = 32_767
 """Characters: what a spreadsheet cell holds."""
 
-RawLabels = list[Any] | Ints
-"""The label of each code. None is no item."""
+RawLabels = Values
+"""The label of each code, in any order and with repeats. None in a list is no item."""
 
 FORMULA_LIKE = re.compile(r"'*([=+\-@]|(#|%|//) |(?i:sep)=)")
 """In a text file, an apostrophe keeps such a label from being run as a formula, or passed over as a comment."""
@@ -25,7 +27,11 @@ BOM = "\ufeff"
 """Joining files leaves one at the start of each."""
 
 _QUOTED = re.compile(r' *"((?:[^"]|"")*+)"(.*)', re.DOTALL)
-_INTEGER_LINES = re.compile(r"(?:(?:-?+[1-9][0-9]{0,99}+|0)?+\n)*+")
+_PADDING = bytes(range(ord(" ") + 1))
+SPACE_STARTS, SPACE_ENDS = _PADDING + b"\xc2\xe1\xe2\xe3", _PADDING + bytes(range(0x80, 0xB0))
+"""The bytes with which any white space starts and ends in UTF-8."""
+_MAY_BE_RESPELLED = bytes(sorted({0xC2, *range(0xCC, 0x100)} - {0xD0, 0xD1, *range(0xE4, 0xEA), 0xEB, 0xEC}))
+"""The first bytes of what `from_cell` may change. Latin and Cyrillic letters, Chinese and most Korean have others."""
 
 
 def from_cell(cell: str) -> str | None:
@@ -37,8 +43,17 @@ def from_cell(cell: str) -> str | None:
     return label[1:] if label.startswith("'") and FORMULA_LIKE.match(label) else label or None
 
 
-def from_cells(cells: list[str]) -> list[Any]:
-    return labels_kernel.tidied(cells, from_cell)
+def from_cells(cells: Texts, tidy: Callable[[str], str | None] = from_cell) -> Texts:
+    """`tidy` of each cell, or an empty text for no item. Only the few that it might change are shown to it."""
+    may_change = cells.marked(first=_PADDING + b"\"'", anywhere=_MAY_BE_RESPELLED, last=_PADDING)
+    return cells.changed(may_change, lambda cell: tidy(cell) or "")
+
+
+def from_typed(values: Values) -> Values:
+    """As `of_one_type`, but among `Texts` an empty one is no item."""
+    if isinstance(values, Texts):
+        return values.changed(values.marked(first=SPACE_STARTS), lambda text: text if text.strip() else "")
+    return of_one_type(values) if isinstance(values, list) else values
 
 
 def unquoted(cell: str) -> str:
@@ -46,14 +61,36 @@ def unquoted(cell: str) -> str:
     return found[1].replace('""', '"') + found[2] if found else cell
 
 
-def as_integers(labels: list[str | None]) -> list[Any]:
+@overload
+def as_integers(labels: list[Any]) -> list[Any]: ...
+@overload
+def as_integers(labels: Ints | Texts) -> RawLabels: ...
+
+
+def as_integers(labels: RawLabels) -> RawLabels:
     """Whole numbers if that changes no spelling, so that `007` keeps every label as text."""
-    if labels and not _INTEGER_LINES.fullmatch(f"{labels[0] or ''}\n"):
+    texts = packed([label or "0" for label in labels]) if isinstance(labels, list) else labels
+    if not isinstance(texts, Texts) or (numbers := texts.whole_numbers()) is None:
         return labels
-    lines = "\n".join(label or "" for label in labels) + "\n"
-    if lines.count("\n") != len(labels) or not _INTEGER_LINES.fullmatch(lines):
-        return labels
-    return [int(label) if label else None for label in labels]
+    if isinstance(labels, list):
+        return [number if label else None for label, number in zip(labels, listed(numbers), strict=True)]
+    return numbers
+
+
+def as_spelled(labels: RawLabels) -> RawLabels:
+    """`str` of each."""
+    if isinstance(labels, list):
+        return [label if label is None else str(label) for label in labels]
+    return Labels(labels).texts()
+
+
+def joined(parts: Sequence[RawLabels]) -> RawLabels:
+    """End to end, and of one type."""
+    if len(texts := [part for part in parts if isinstance(part, Texts)]) == len(parts):
+        return Texts.join(texts)
+    if len(numbers := [part for part in parts if isinstance(part, np.ndarray)]) == len(parts):
+        return np.concatenate(numbers)
+    return of_one_type([label for part in parts for label in listed(part)])
 
 
 def of_one_type(objects: list[Any]) -> list[Any]:
@@ -80,8 +117,11 @@ def as_text(labels: list[Any]) -> list[Any]:
     return texts
 
 
-def check_lengths(labels: list[Any], source: str) -> None:
-    if len(longest := labels_kernel.longest(labels)) > LONGEST_LABEL:
+def check_lengths(labels: RawLabels, source: str) -> None:
+    if isinstance(labels, Texts):
+        labels = labels.take(np.flatnonzero(labels.lengths() > LONGEST_LABEL)).tolist()
+    texts = (label for label in labels if type(label) is str) if isinstance(labels, list) else ()
+    if len(longest := max(texts, key=len, default="")) > LONGEST_LABEL:
         raise DataError(
             f"{source} has an item of {len(longest):,} characters, and the limit is {LONGEST_LABEL:,}. It starts "
             f"{longest[:40]!r}.\nCheck the separator, as in {spell(sep=';')}, and the item column."

@@ -143,8 +143,7 @@ class Rows:
     def _entries(self) -> list[Entries]:
         plan, bins = self._plan, self._options.bins
         if plan.layout != "table":
-            is_only = len(plan.items) == 1
-            return [Entries.of(self._columns[position], plan.item_sep, is_only=is_only) for position in plan.items]
+            return [Entries.of(self._columns[position], plan.item_sep) for position in plan.items]
         own = {self._table.find(name, "bins"): each for name, each in bins.items() if name is not None}
         entries = []
         for position in plan.items:

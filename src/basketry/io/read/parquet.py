@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from basketry.data.arrow import to_numpy
+from basketry.data.arrow import to_labels, to_numpy
 from basketry.data.lists import offsets_of
 from basketry.errors import BasketryError, DataError
 from basketry.io.baskets.parquet import ATTRIBUTE_PREFIX, IDS, ITEMS, SOURCE_ROWS
@@ -21,6 +21,7 @@ from basketry.io.read.columns import Encoder
 from basketry.io.read.file import File
 from basketry.io.read.found import Found
 from basketry.io.read.frames import are_flag_types, sample_of, stored_index
+from basketry.io.read.labels import joined
 from basketry.io.read.table import Batch, Table
 from basketry.io.saved import read_stamp
 from basketry.runtime.job import Job
@@ -144,7 +145,9 @@ def _restored(batches: Iterator[dict[str, pa.Array]], all_labels: pa.Array | Non
         if name not in (IDS, SOURCE_ROWS)
     }
     rows = to_numpy(columns[SOURCE_ROWS]) if SOURCE_ROWS in columns else None
-    labels = items.values.to_pylist() + ([] if all_labels is None else all_labels.to_pylist())
+    labels = to_labels(items.values)
+    if all_labels is not None:
+        labels = joined([labels, to_labels(all_labels)]) if len(labels) else to_labels(all_labels)
     found = Found(offsets_of([] if items.lengths is None else items.lengths), items.codes, labels, "saved baskets")
     return replace(found, details={"ids": columns.get(IDS), "source_rows": rows, "attributes": attributes})
 

@@ -39,7 +39,7 @@ def restore(file: pa.NativeFile, stamp: Stamp, holds: type[Result]) -> Result:
     known = {each.name for each in fields(holds)} - set(NOT_FACTS)
     return holds(
         stored=stored,
-        labels=Labels.of(stamp.labels.to_pylist()),
+        labels=Labels(arrow.to_labels(stamp.labels)),
         **{name: _frozen(value) for name, value in stamp.facts.items() if name in known},
     )
 
