@@ -11,9 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from basketry.api.write import write
+from basketry.core.families import SLACK, Families
+from basketry.data.family_stream import FamilyStream
 from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.errors import DataError, OptionError, TooLargeError
+from basketry.io.results import csv as csv_format
+from basketry.io.results.jsonl import as_json
 from tests.results import AWKWARD, awkward_itemsets, itemsets_of, some_rules
 
 
@@ -113,6 +117,67 @@ def test_floats_are_spelled_as_python_spells_them(tmp_path):
 def test_any_rows_survive_json(tmp_path, rows):
     found = itemsets_of(rows)
     assert list(map(json.loads, text_of(found, tmp_path, "jsonl").splitlines())) == [row._asdict() for row in found]
+
+
+@given(st.sets(st.text("aZ0_./:- &'()+%,=\"{\\\t\x85\xa0é\u1680\u2028\u3000あ語\ufeff", max_size=4), max_size=20))
+def test_words_that_skip_spelling_are_written_as_if_spelled(tmp_path, labels):
+    found = itemsets_of([([label], 3) for label in sorted(labels)])
+    in_csv = csv_format.delimited(found, ",", quote_lists=True).label
+    assert text_of(found, tmp_path, "csv").split("\n")[1:-1] == [f'"{{{in_csv(x)}}}",3,0.1' for x in sorted(labels)]
+    expected = [f'{{"itemset":[{as_json(label)}],"count":3,"support":0.1}}' for label in sorted(labels)]
+    assert text_of(found, tmp_path, "jsonl").split("\n")[:-1] == expected
+
+
+def test_whole_numbers_of_every_length(tmp_path):
+    values = [sign * (10**power + step) for power in range(19) for step in (-1, 0, 1) for sign in (1, -1)]
+    values += random.Random(0).choices(range(10**8), k=5000)
+    found = itemsets_of([("a", 2)] * len(values), {"value": np.array(values)})
+    assert [row[3] for row in table_of(found, tmp_path, "tsv")[1:]] == list(map(str, values))
+
+
+class GivenFamilies(FamilyStream):
+    """Random families of these (required, optional) sizes."""
+
+    def __init__(self, shapes, labels, min_len, max_len):
+        rng, self.lengths = np.random.default_rng(0), (min_len, max_len)
+        codes = [rng.permutation(len(labels))[: sum(shape)] for shape in shapes]
+        columns = *zip(*shapes, strict=True), rng.integers(1, 30, len(shapes)), np.concatenate([*codes, [0] * SLACK])
+        self.families = Families(*(np.array(column, np.int32) for column in columns))
+        self.summary = replace(itemsets_of([]), labels=Labels.of(labels))
+
+    def map(self, convert, *, free_bytes=None):
+        for lists, counts in self.families.batches(*self.lengths):
+            yield convert(replace(self.summary, stored={"itemset": lists, "count": counts}))
+
+    def map_families(self, convert, *, free_bytes=None):
+        self.parts = []
+        for part in convert(self.families, *self.lengths):
+            self.parts.append((part.rows, part.items))
+            yield part
+
+
+@pytest.mark.parametrize("extension", ["txt", "csv", "jsonl"])
+@pytest.mark.parametrize(
+    ("shapes", "min_len", "max_len"),
+    [
+        ([(required, optional) for required in range(7) for optional in range(9)], 1, 99),
+        ([(required, optional) for required in range(5) for optional in range(7)], 3, 99),
+        ([(2, 3), (3, 14), (1, 0)], 1, 99),
+        ([(58, 5), (63, 0), (15, 2), (30, 3)], 1, 99),
+        ([(60, 5), (2, 2)], 1, 99),
+        ([(1, 50), (2, 2)], 1, 3),
+        ([(1, 50), (2, 2)], 50, 99),
+    ],
+)
+def test_families_give_the_lines_of_their_listed_members(shapes, min_len, max_len, extension, tmp_path):
+    stream = GivenFamilies(shapes, [f"{code:02}" + "x" * (code % 7) ** 2 for code in range(70)], min_len, max_len)
+    batches = list(stream)
+    stored = {
+        "itemset": ItemLists.join(batch.lists for batch in batches),
+        "count": np.concatenate([batch.counts for batch in batches]),
+    }
+    assert text_of(stream, tmp_path, extension) == text_of(replace(stream.summary, stored=stored), tmp_path, extension)
+    assert np.sum(stream.parts, axis=0).tolist() == [len(stored["count"]), len(stored["itemset"].codes)]
 
 
 @pytest.fixture(scope="module")

@@ -31,4 +31,5 @@ def delimited(result: Result, delimiter: str, *, quote_lists: bool) -> Layout:
         separator=SEPARATOR,
         label=(lambda label: member(label).replace('"', '""')) if quote_lists else member,
         cell=cell,
+        inner=" &'()+%",
     )

@@ -1,11 +1,67 @@
 # mypy: disable-error-code="valid-type,untyped-decorator,no-any-return"
 """Numbers as decimal text, exactly as Python's `repr` gives them, without the GIL.
 
+Eight digits are worked out at once, as the bytes of a word with the first digit lowest. Whole words are written, so a
+number needs 32 bytes of room whatever its length.
+
 The shortest digits of a float come from Raffaello Giulietti's Schubfach method. `powers[2 * i : 2 * i + 2]` are the
 leading 128 bits of 10^(i - 292), rounded up, high word first.
 """
 
 import cython
+
+ONES = cython.declare(cython.const[cython.ulonglong], 0x0101010101010101)
+TEN_TO_8 = cython.declare(cython.const[cython.ulonglong], 100_000_000)
+TEN_TO_16 = cython.declare(cython.const[cython.ulonglong], 10_000_000_000_000_000)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def eight_digits(value: cython.ulonglong) -> cython.ulonglong:
+    """Cuts a value below 10^8 in halves, then quarters, then digits. The products and shifts divide every part."""
+    parts: cython.ulonglong = value // 10_000 | value % 10_000 << 32
+    upper: cython.ulonglong = parts * 10486 >> 20 & cython.cast(cython.ulonglong, 0x0000007F0000007F)
+    parts = upper | (parts - 100 * upper) << 16
+    upper = parts * 103 >> 10 & cython.cast(cython.ulonglong, 0x000F000F000F000F)
+    return upper | (parts - 10 * upper) << 8
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def without_last_zeros(digits: cython.ulonglong) -> cython.int:
+    """How many of eight digits are left."""
+    is_kept: cython.ulonglong = (digits + 0x7F * ONES) >> 7 & ONES
+    is_kept |= is_kept >> 8
+    is_kept |= is_kept >> 16
+    is_kept |= is_kept >> 32
+    return is_kept * ONES >> 56
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def put_eight(digits: cython.ulonglong, out: cython.uchar[::1], at: cython.longlong) -> cython.void:
+    place: cython.int
+    digits |= ord("0") * ONES
+    for place in range(8):
+        out[at + place] = digits >> 8 * place
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def put_short(value: cython.ulonglong, out: cython.uchar[::1], at: cython.longlong) -> cython.longlong:
+    """`put_digits` for a value below 10^8."""
+    leading: cython.ulonglong = value // 10_000 if value >= 10_000 else value
+    count: cython.int = 1 + 4 * (value >= 10_000) + (leading >= 10) + (leading >= 100) + (leading >= 1000)
+    put_eight(eight_digits(value) >> 8 * (8 - count), out, at)
+    return at + count
 
 
 @cython.cfunc
@@ -14,42 +70,11 @@ import cython
 @cython.exceptval(check=False)
 def put_digits(value: cython.ulonglong, out: cython.uchar[::1], at: cython.longlong) -> cython.longlong:
     """Write `value` at `at`, and return where it ends."""
-    end: cython.longlong = at + digit_count(value)
-    fill_digits(value, out, at, end)
-    return end
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def digit_count(value: cython.ulonglong) -> cython.int:
-    count: cython.int = 1
-    while value >= 10000:
-        value //= 10000
-        count += 4
-    return count + (value >= 10) + (value >= 100) + (value >= 1000)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def fill_digits(
-    value: cython.ulonglong, out: cython.uchar[::1], start: cython.longlong, end: cython.longlong
-) -> cython.ulonglong:
-    """Fill the places with the last digits of `value`, or zeros, and return the digits left over."""
-    pair: cython.uint
-    while end - start >= 2:
-        pair = value % 100
-        value //= 100
-        end -= 2
-        out[end] = ord("0") + pair // 10
-        out[end + 1] = ord("0") + pair % 10
-    if end > start:
-        out[start] = ord("0") + value % 10
-        value //= 10
-    return value
+    if value < TEN_TO_8:
+        return put_short(value, out, at)
+    at = put_digits(value // TEN_TO_8, out, at)
+    put_eight(eight_digits(value % TEN_TO_8), out, at)
+    return at + 8
 
 
 @cython.cfunc
@@ -103,11 +128,17 @@ def put_shortest(
 
     digits: cython.ulonglong = centre // 40
     if digits and (lowest <= 40 * digits) != (40 * digits + 40 <= highest):
-        return put_decimal(digits + (lowest > 40 * digits), decimal + 1, out, at)
-    digits = centre // 4
-    if (lowest <= 4 * digits) != (4 * digits + 4 <= highest):
-        return put_decimal(digits + (lowest > 4 * digits), decimal, out, at)
-    return put_decimal(digits + (centre + (digits & 1) > 4 * digits + 2), decimal, out, at)
+        digits = 10 * (digits + (lowest > 40 * digits))
+    else:
+        digits = centre // 4
+        if (lowest <= 4 * digits) != (4 * digits + 4 <= highest):
+            digits += lowest > 4 * digits
+        else:
+            digits += centre + (digits & 1) > 4 * digits + 2
+    while digits < TEN_TO_16:
+        digits *= 10
+        decimal -= 1
+    return put_decimal(digits, 17 + decimal, out, at)
 
 
 @cython.cfunc
@@ -115,36 +146,35 @@ def put_shortest(
 @cython.nogil
 @cython.exceptval(check=False)
 def put_decimal(
-    digits: cython.ulonglong, exponent: cython.int, out: cython.uchar[::1], at: cython.longlong
+    digits: cython.ulonglong, before_point: cython.int, out: cython.uchar[::1], at: cython.longlong
 ) -> cython.longlong:
-    """Write `digits` times 10^`exponent`, and return where it ends."""
-    while digits % 10 == 0:
-        digits //= 10
-        exponent += 1
-    count: cython.int = digit_count(digits)
-    before_point: cython.int = count + exponent
-    if before_point < -3 or before_point > 16:
-        at = put_pointed(digits, 1, count - 1, out, at) if count > 1 else put_digits(digits, out, at)
-        out[at] = ord("e")
-        out[at + 1] = ord("+") if before_point > 0 else ord("-")
-        exponent = before_point - 1 if before_point > 0 else 1 - before_point
-        count = 2 + (exponent >= 100)
-        fill_digits(exponent, out, at + 2, at + 2 + count)
-        return at + 2 + count
-    while exponent >= 0:
-        digits *= 10
-        exponent -= 1
-    return put_pointed(digits, max(before_point, 1), -exponent, out, at)
+    """Write 17 digits with the point after `before_point` of them, and return where the last that matters ends."""
+    is_scientific: cython.bint = before_point < -3 or before_point > 16
+    whole: cython.int = 1 if is_scientific else before_point
+    middle: cython.ulonglong = eight_digits(digits // TEN_TO_8 % TEN_TO_8)
+    last: cython.ulonglong = eight_digits(digits % TEN_TO_8)
+    first: cython.longlong = at + 1 if whole > 0 else at + 2 - whole
+    end: cython.longlong = first + (9 + without_last_zeros(last) if last else 1 + without_last_zeros(middle))
+    place: cython.longlong
+    put_eight(0, out, at)
+    out[first] = ord("0") + digits // TEN_TO_16
+    put_eight(middle, out, first + 1)
+    put_eight(last, out, first + 9)
+    for place in range(at, at + whole):
+        out[place] = out[place + 1]
+    out[at + max(whole, 1)] = ord(".")
+    if is_scientific:
+        return put_exponent(before_point - 1, out, end if end > first + 1 else first)
+    return max(end, at + whole + 2)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def put_pointed(
-    digits: cython.ulonglong, before: cython.int, after: cython.int, out: cython.uchar[::1], at: cython.longlong
-) -> cython.longlong:
-    point: cython.longlong = at + before
-    fill_digits(fill_digits(digits, out, point + 1, point + 1 + after), out, at, point)
-    out[point] = ord(".")
-    return point + 1 + after
+def put_exponent(exponent: cython.int, out: cython.uchar[::1], at: cython.longlong) -> cython.longlong:
+    size: cython.int = max(exponent, -exponent)
+    out[at] = ord("e")
+    out[at + 1] = ord("-") if exponent < 0 else ord("+")
+    out[at + 2] = ord("0")
+    return put_short(size, out, at + 2 + (size < 10))

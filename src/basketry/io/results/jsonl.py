@@ -22,6 +22,7 @@ def write(source: Source, file: BinaryIO) -> int:
         label=as_json,
         cell=as_json,
         quote='"',
+        inner=" &'()+%,",
         not_finite=("null", "null", "null"),
     )
     return write_text(source, file, layout)

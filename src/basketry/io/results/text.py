@@ -1,30 +1,36 @@
-"""What the text formats share. Each describes its rows as a `Layout`, and one kernel writes them."""
+"""What the text formats share. Each describes its rows as a `Layout`, and the kernels write them."""
 
-import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
 from functools import cache
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from basketry.data import labels_kernel
-from basketry.data.arrays import Bytes, Codes
+from basketry.data.arrays import Bytes, Ints
+from basketry.data.family_stream import FamilyStream
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.data.printable import printable
 from basketry.data.result import Column, Result
-from basketry.errors import DataError
-from basketry.io.results import text_kernel
+from basketry.io.results import text_families_simd, text_kernel
 from basketry.io.results.source import Source
+from basketry.io.results.text_buffers import Buffers
 from basketry.io.results.text_kernel import SPARE
+from basketry.io.results.text_labels import LabelPool
+from basketry.runtime.isa import widest
+
+if TYPE_CHECKING:
+    from basketry.core.families import Families
 
 _LONGEST_NUMBER = len("-2.2250738585072014e-308")
+_BLOCK_BYTES = 1 << 20
+_FEW_ITEMS = 4
+"""Up to this `min_len`, it costs little to pass over the members that are too short."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Layout:
-    header: str = ""
+class Layout(NamedTuple):
     columns: Sequence[str]
     marks: Sequence[str]
     """What stands before each column, and then what ends the row."""
@@ -33,8 +39,11 @@ class Layout:
     label: Callable[[Any], str]
     cell: Callable[[Any], str]
     """Spells a value of a column that holds neither lists nor numbers."""
+    header: str = ""
     quote: str = ""
-    """What stands around a plain word. Those, and whole numbers, are not shown to `label` and `cell`."""
+    """What stands around a plain word: letters, digits and `_./:`. Those, and whole numbers, need no spelling."""
+    inner: str = ""
+    """What else a plain word may hold, besides `-`, if not at its ends."""
     not_finite: tuple[str, str, str] = ("inf", "-inf", "nan")
 
 
@@ -45,15 +54,19 @@ def marks_around(openings: Sequence[str], closings: Sequence[str], between: str,
 
 
 def write_text(source: Source, file: BinaryIO, layout: Layout) -> int:
-    encoder = _Encoder(layout, source.summary.labels.tolist(), on_terminal=file.isatty())
+    encoder = _Encoder(layout, source.summary, on_terminal=file.isatty())
     header, rows = layout.header.encode(), 0
-    # The header waits for the first rows, so that a refusal leaves nothing in a pipe.
-    with source.map(encoder.encode) as batches:
-        for lines in batches:
+    with (
+        closing(source.rows.map_families(encoder.encode_families, free_bytes=source.free_bytes))
+        if isinstance(source.rows, FamilyStream)
+        else source.map(encoder.encode)
+    ) as blocks:
+        for lines in blocks:
+            # The header waits for the first rows, so that a refusal leaves nothing in a pipe.
             file.write(header)
             _write_all(file, lines.buffer[: lines.nbytes])
             header, rows = b"", rows + lines.rows
-            encoder.spare_buffers.append(lines.buffer)
+            encoder.buffers.give_back(lines.buffer)
     file.write(header)
     return rows
 
@@ -64,89 +77,85 @@ def _write_all(file: BinaryIO, text: Bytes) -> None:
         text = text[file.write(text.data) :]
 
 
-@dataclass(frozen=True)
-class _Lines:
+class _Lines(NamedTuple):
     buffer: Bytes
     nbytes: int
     rows: int
-
-
-class _LabelPool:
-    """Each label's text with the separator after it, encoded when it is first used. Threads may share it."""
-
-    def __init__(self, labels: list[Any], spell: Callable[[Any], str], separator: str, quote: str) -> None:
-        self._labels, self._spell, self._separator, self._quote = labels, spell, separator, quote
-        self._pool, self._used = np.zeros(SPARE, np.uint8), 0
-        self._starts, self._lengths = np.empty(len(labels), np.int64), np.full(len(labels), -1, np.int32)
-        self._growing = threading.Lock()
-
-    def field(self, lists: ItemLists) -> tuple[text_kernel.Field, int]:
-        """The field that writes `lists`, and the most bytes that they take."""
-        missing = np.empty_like(lists.codes)
-        size, n_missing = text_kernel.measure(lists.codes, self._lengths, missing)
-        if n_missing:
-            with self._growing:
-                self._add(missing[:n_missing])
-            size += text_kernel.measure(missing[:n_missing], self._lengths, missing)[0]
-        tables = self._pool, self._starts, self._lengths
-        return text_kernel.ListField(lists.offsets, lists.codes, *tables, len(self._separator)), size
-
-    def _add(self, codes: Codes) -> None:
-        missing = text_kernel.distinct_missing(codes, self._lengths)
-        try:
-            texts = labels_kernel.spelled(self._labels, missing, self._spell, self._quote, self._separator)
-            offsets, text = labels_kernel.utf8(texts)
-        except UnicodeEncodeError as error:
-            raise DataError(f"{error.object!r} is not valid Unicode, so it cannot be written.") from error
-        offsets, places = offsets + self._used, np.array(missing, np.int64)
-        if offsets[-1] + SPARE > len(self._pool):
-            self._pool = np.concatenate([self._pool, np.zeros(offsets[-1] + SPARE, np.uint8)])
-        self._pool[self._used : offsets[-1]] = np.frombuffer(text, np.uint8)
-        self._used = offsets[-1]
-        # The lengths come last: they tell other threads that a label is ready.
-        self._starts[places] = offsets[:-1]
-        self._lengths[places] = np.diff(offsets)
+    items: int = 0
 
 
 class _Encoder:
-    def __init__(self, layout: Layout, labels: list[Any], *, on_terminal: bool) -> None:
-        def harmless(spell: Callable[[Any], str]) -> Callable[[Any], str]:
-            return (lambda value: printable(spell(value))) if on_terminal else spell
+    """Threads may share it."""
 
-        self._layout, self._cell = layout, harmless(layout.cell)
+    def __init__(self, layout: Layout, summary: Result, *, on_terminal: bool) -> None:
+        self._layout, self._summary, self._on_terminal = layout, summary, on_terminal
         self._marks = [mark.encode() for mark in layout.marks]
-        self._labels = _LabelPool(labels, harmless(layout.label), layout.separator, layout.quote)
-        self.spare_buffers: list[Bytes] = []
-        """Those that have been written out. Fresh memory costs as much as filling it."""
+        self._labels = self._pool(summary.labels, layout.label, layout.separator)
+        self.buffers = Buffers()
 
     def encode(self, batch: Result) -> _Lines:
-        fields, sizes = zip(*(self._field(batch.column(name)) for name in self._layout.columns), strict=True)
-        out = self._buffer(sum(sizes) + len(batch) * sum(map(len, self._marks)) + SPARE)
-        first = text_kernel.Field().open_with(self._marks[-1], None, out)
-        for field, mark in reversed(list(zip(fields, self._marks, strict=False))):
-            first = field.open_with(mark, first, out)
-        return _Lines(out, first.write_rows(len(batch)), len(batch))
+        text, offsets = self._rows(batch)
+        return _Lines(text, int(offsets[-1]), len(batch))
 
-    def _buffer(self, size: int) -> Bytes:
-        with suppress(IndexError):
-            if size <= len(spare := self.spare_buffers.pop()) <= 8 * size:
-                return spare
-        return np.empty(size + size // 4, np.uint8)
+    def encode_families(self, families: "Families", min_len: int, max_len: int) -> Iterator[_Lines]:
+        """The lines of their members within these lengths, a block at a time."""
+        most_items = int((families.required + families.optional).max(initial=0))
+        if most_items <= min(max_len, text_families_simd.MOST_ITEMS) and min_len <= _FEW_ITEMS:
+            yield from self._all_members(families, min_len, most_items)
+            return
+        # Only listing skips the members that the lengths rule out, which may be nearly all.
+        for lists, counts in families.batches(min_len, max_len):
+            batch = replace(self._summary, stored={"itemset": lists, "count": counts})
+            yield self.encode(batch)._replace(items=len(lists.codes))
+
+    def _all_members(self, families: "Families", min_len: int, most_items: int) -> Iterator[_Lines]:
+        self._labels.hold(families.codes[: families.required.sum() + families.optional.sum()])
+        tails = self._rows(replace(self._summary, stored={"count": families.counts}), first_column=1)
+        members = widest(text_families_simd.Members)(families, min_len, self._marks[0], tails, self._labels.arrays())
+        longest_line = most_items * self._labels.longest + sum(_LONGEST_NUMBER + len(mark) for mark in self._marks)
+        while True:
+            out = self.buffers.take(_BLOCK_BYTES + longest_line + SPARE)
+            if not (lines := _Lines(out, *members.fill(out, _BLOCK_BYTES))).rows:
+                self.buffers.give_back(tails[0], out)
+                return
+            yield lines
+
+    def _rows(self, batch: Result, first_column: int = 0) -> tuple[Bytes, Ints]:
+        """Their text, and its offsets."""
+        columns, marks = self._layout.columns[first_column:], self._marks[first_column:]
+        fields, sizes = zip(*(self._field(batch.column(name)) for name in columns), strict=True)
+        out = self.buffers.take(sum(sizes) + len(batch) * sum(map(len, marks)) + SPARE)
+        first = text_kernel.Field().open_with(marks[-1], None, out)
+        for field, mark in reversed(list(zip(fields, marks, strict=False))):
+            first = field.open_with(mark, first, out)
+        first.write_rows(offsets := np.zeros(len(batch) + 1, np.int64))
+        return out, offsets
 
     def _field(self, values: Column) -> tuple[text_kernel.Field, int]:
+        """The field that writes a column, and the most bytes that it takes."""
         if isinstance(values, ItemLists):
-            return self._labels.field(values)
+            return _list_field(values, self._labels)
         room = _LONGEST_NUMBER * len(values)
         if values.dtype.kind == "f":
             words = [word.encode() for word in self._layout.not_finite]
             bits = np.ascontiguousarray(values, np.float64).view(np.uint64)
             return text_kernel.FloatField(bits, _powers_of_ten(), words), room
         if values.dtype.kind in "iu" and np.can_cast(values.dtype, np.int64):
-            return text_kernel.NumberField(np.ascontiguousarray(values, np.int64).view(np.uint64)), room
+            return text_kernel.IntegerField(np.ascontiguousarray(values, np.int64)), room
         # Any other cell is written as a list of one.
         rows = np.arange(len(values) + 1)
-        pool = _LabelPool(values.tolist(), self._cell, "", self._layout.quote)
-        return pool.field(ItemLists(rows, rows[:-1].astype(np.int32)))
+        return _list_field(
+            ItemLists(rows, rows[:-1].astype(np.int32)), self._pool(Labels.of(values.tolist()), self._layout.cell)
+        )
+
+    def _pool(self, labels: Labels, spell: Callable[[Any], str], separator: str = "") -> LabelPool:
+        harmless = (lambda value: printable(spell(value))) if self._on_terminal else spell
+        return LabelPool(labels, harmless, separator, self._layout.quote, self._layout.inner)
+
+
+def _list_field(lists: ItemLists, labels: LabelPool) -> tuple[text_kernel.Field, int]:
+    size = labels.hold(lists.codes)
+    return text_kernel.ListField(lists.offsets, lists.codes, *labels.arrays()), size
 
 
 @cache

@@ -8,6 +8,7 @@ from basketry.io.results.text import write_text
 
 
 def write(source: Source, file: BinaryIO) -> int:
-    all_text = "".join(map(str, source.summary.labels))
-    layout = delimited(source.summary, "\t", quote_lists=any(mark in all_text for mark in "\t\r\n"))
+    labels = source.summary.labels
+    all_text = b"" if labels.numbers is not None else labels.utf8()[1].tobytes()
+    layout = delimited(source.summary, "\t", quote_lists=any(mark in all_text for mark in b"\t\r\n"))
     return write_text(source, file, layout)
