@@ -47,7 +47,9 @@ def test_agrees_with_the_oracle(data, baskets):
         {
             "mining.rules.query._FEW_QUERIES": 0,
             "mining.rules.query._AFFORDABLE_QUERIES": 3,
-            "association.order._TIES_PER_TASK": 9,
+            "association.order._RULES_PER_TASK": 9,
+            "data.order._TIES_PER_TASK": 9,
+            "data.reorder._ROWS_PER_TASK": 9,
         },
         {"mining.rules.query._FEW_QUERIES": 0, "mining.rules.query._ITEMSETS_PER_QUERY": 1},
         {"mining.rules.search._ITEMSETS_PER_WAVE": 3},

@@ -16,7 +16,8 @@ def rows(found):
 
 @settings(max_examples=300)
 @given(st.data(), st.integers(1, 200), st.booleans())
-def test_top_agrees_with_the_oracle(data, top, with_threshold):
+def test_top_agrees_with_the_oracle(monkeypatch, data, top, with_threshold):
+    monkeypatch.setattr("basketry.mining.top_members._ROWS_PER_PART", 5)
     baskets = data.draw(small_baskets)
     options = data.draw(itemset_options(baskets))
     if not with_threshold and options["kind"] != "maximal":

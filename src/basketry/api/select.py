@@ -1,14 +1,17 @@
 """Chooses and orders the rows of a result: what `filter`, `sort` and indexing do."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
 
 from basketry.api.options import fraction, item_codes, number, whole_number
-from basketry.api.sorting import best_rows, order_by
+from basketry.api.sorting import best_rows
 from basketry.data.arrays import Flags, Ints
 from basketry.data.lists import ItemLists
+from basketry.data.order import Key, order_by
+from basketry.data.reorder import reordered
 from basketry.data.result import Column, Result
 from basketry.data.rules import Rules
 from basketry.errors import OptionError
@@ -34,9 +37,12 @@ def rows_of(key: Any, n_rows: int) -> Ints:
 
 def selected(result: Rows, choose: Callable[[], Ints]) -> Rows:
     """The rows that `choose` gives. Many are worked on off the main thread, which stays free to hear Ctrl-C."""
-    if len(result) < _MANY_ROWS:
-        return result.take(choose())
-    return Job().run(lambda _: result.take(choose()), title="Selecting")
+    job = Job()
+    rows = choose() if len(result) < _MANY_ROWS else job.run(lambda _: choose(), title="Selecting")
+    # A bound on the column that the rows are sorted by leaves a slice. A short one would hold on to too much memory.
+    if 2 * len(rows) > len(result) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all():
+        return result.between(rows[0], rows[-1] + 1)
+    return replace(result, stored={name: reordered(values, rows, job) for name, values in result.stored.items()})
 
 
 def matching_rows(
@@ -66,30 +72,31 @@ def matching_rows(
 
 
 def sorted_rows(result: Result, by: str | Sequence[str] | None, descending: bool | Sequence[bool] | None) -> Ints:
-    names = [by] if isinstance(by, str) else list(by or [])
-    if not names:
-        return best_rows(result) if descending is None or descending else best_rows(result)[::-1]
-    columns, usual = zip(*(_sort_key(result, name) for name in names), strict=True)
-    if descending is None:
-        descending = usual
-    directions = list(descending) if isinstance(descending, Sequence) else [descending] * len(names)
-    if len(directions) != len(names):
-        raise OptionError(f"descending has {len(directions)} values, and by has {len(names)}.")
-    return order_by(list(zip(columns, directions, strict=True)))
+    job = Job()
+    keys = [_usual_key(result, name, job) for name in ([by] if isinstance(by, str) else by or [])]
+    if not keys:
+        return best_rows(result)[:: 1 if descending is None or descending else -1]
+    if descending is not None:
+        directions = list(descending) if isinstance(descending, Sequence) else [descending] * len(keys)
+        if len(directions) != len(keys):
+            raise OptionError(f"descending has {len(directions)} values, and by has {len(keys)}.")
+        keys = [Key(key.values, bool(each)) for key, each in zip(keys, directions, strict=True)]
+    return order_by(keys, job)
 
 
-def _sort_key(result: Result, name: str) -> tuple[Column, bool]:
+def _usual_key(result: Result, name: str, job: Job) -> Key:
     """What rises with this column, and whether it descends by default."""
     if isinstance(result, Rules):
         from basketry.api.measures import check_measures
         from basketry.association.measures import MEASURES
+        from basketry.association.order import merits
 
         if name in MEASURES:
             check_measures([name], result.exact, None)
-            merit = MEASURES[name].merit(result.contingency)
-            return (-merit, False) if MEASURES[name].lower_is_better else (merit, True)
+            merit = merits(result.contingency, MEASURES[name], job)
+            return Key(-merit) if MEASURES[name].lower_is_better else Key(merit, descending=True)
     values = _lengths(result) if name == "length" else result.column(name)
-    return values, _holds_numbers(values) and name != "difference_p"
+    return Key(values, _holds_numbers(values) and name != "difference_p")
 
 
 def _mask(values: Any, n_rows: int) -> Flags:

@@ -12,7 +12,7 @@ from basketry.core.lookup import distinct
 from basketry.core.recode import row_ranges
 from basketry.data.arrays import Codes, Ints
 from basketry.data.lists import ItemLists, offsets_of
-from basketry.data.order import stable_order
+from basketry.data.order import Key, order_by
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
 
@@ -70,7 +70,7 @@ class Recommender:
         return Chooser(self._tree.walk(), *self._offers)
 
     def _offers_by_node(self, consequents: ItemLists) -> tuple[Codes, Codes, Codes]:
-        ranks = stable_order(self._tree.node_of[self._order])
+        ranks = order_by([Key(self._tree.node_of[self._order])])
         offered = consequents.take(self._order[ranks])
         first_rule = offsets_of(np.bincount(self._tree.node_of, minlength=len(self._tree.item_of)))
         offering = np.repeat(ranks, offered.lengths())

@@ -49,7 +49,10 @@ class _Growing:
 
 
 def split(itemsets: ItemLists, counts: Ints, subsets: SubsetCounts, demands: Demands) -> Iterator[Splits]:
-    """Every rule that has one of `itemsets` as its two sides and meets `demands`, in batches of bounded size."""
+    """Every rule that has one of `itemsets` as its two sides and meets `demands`, in batches of bounded size.
+
+    If any item may lead and consequents are single, the rules come in the order of the itemsets, then by consequent.
+    """
     unmoved = np.full(len(counts), -1, np.int32)
     if demands.may_lead.all():
         start = _Growing(itemsets, ItemLists(np.zeros(len(counts) + 1, np.int64), unmoved[:0]), counts, unmoved)
@@ -67,7 +70,7 @@ def split(itemsets: ItemLists, counts: Ints, subsets: SubsetCounts, demands: Dem
         if not has_room.all():
             rules = rules.take(np.flatnonzero(has_room))
         if is_too_large_a_step(rules.antecedents):
-            waiting += map(rules.take, np.array_split(np.arange(len(rules.both)), 2))
+            waiting += map(rules.take, np.array_split(np.arange(len(rules.both)), 2)[::-1])
         elif len(rules.both):
             rules, antecedent = _move_one(rules, subsets, demands)
             yield _finished(rules, antecedent, subsets, demands)

@@ -28,7 +28,7 @@ _MOST_ITEMS_PER_BATCH = 1 << 21
 class SubsetCounts:
     """`baskets` use the codes of `known`. If they are a sample of the `n_baskets`, their counts are scaled up.
 
-    `has_subsets` promises that little will be missing, as when `known` holds every frequent itemset.
+    `has_subsets` promises that `known` holds every itemset that is asked about, as all frequent itemsets do.
     """
 
     def __init__(
@@ -41,7 +41,7 @@ class SubsetCounts:
         has_subsets: bool = False,
     ) -> None:
         self.n_baskets = n_baskets
-        self._index, self._baskets, self._has_subsets = ItemsetIndex(known), baskets, has_subsets
+        self._index, self._baskets, self._has_subsets = ItemsetIndex(known, has_all=has_subsets), baskets, has_subsets
         self._counts = counts if len(counts) else np.zeros(1, np.int64)
         self._job, self._reading_disk = Job(progress=False), threading.Lock()
 

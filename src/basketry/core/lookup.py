@@ -13,9 +13,12 @@ _SLICE = 1 << 20
 
 
 class ItemsetIndex:
-    """A hash index of lists whose codes ascend. Any number of threads may search it at once."""
+    """A hash index of lists whose codes ascend. Any number of threads may search it at once.
 
-    def __init__(self, lists: ItemLists) -> None:
+    `has_all` promises that whatever is looked for is there. Unless two hashes clash, no lists are then compared.
+    """
+
+    def __init__(self, lists: ItemLists, *, has_all: bool = False) -> None:
         if len(lists) > MAX_ROWS:
             raise TooLargeError(f"{len(lists):,} itemsets are more than the {MAX_ROWS:,} that can be looked up.")
         self.lists = lists
@@ -23,8 +26,9 @@ class ItemsetIndex:
         self._table = lists.offsets, lists.codes, self.slots
         self.firsts: Ints = np.empty(len(lists), np.int64)
         """For each of `lists`, the first row that is equal to it."""
+        self._by_hash_alone = has_all
         for start in range(0, len(lists), _SLICE):
-            lookup_kernel.insert(*self._table, start, self.firsts[start : start + _SLICE])
+            self._by_hash_alone &= lookup_kernel.insert(*self._table, start, self.firsts[start : start + _SLICE])
 
     def find(self, wanted: ItemLists) -> Ints:
         """The first row equal to each of `wanted`, whose codes ascend too, or -1."""
@@ -35,7 +39,8 @@ class ItemsetIndex:
         found = np.empty(len(rows), np.int64)
         for start in range(0, len(rows), _SLICE):
             part = slice(start, start + _SLICE)
-            lookup_kernel.find(*self._table, lists.offsets, lists.codes, rows[part], items[part], found[part])
+            wanted = lists.offsets, lists.codes, rows[part], items[part]
+            lookup_kernel.find(*self._table, *wanted, found[part], self._by_hash_alone)
         return found
 
 

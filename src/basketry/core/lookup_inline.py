@@ -83,6 +83,17 @@ class Table:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
+    def slot_by_hash(self, key: cython.ulonglong) -> cython.ulonglong:
+        """The first slot that may hold an itemset with this hash. No itemset is read."""
+        slot: cython.ulonglong = (key >> 32) & self.mask
+        while self.slots[slot] and (self.slots[slot] ^ (key << 32)) >> 32:
+            slot = (slot + 1) & self.mask
+        return slot
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
     def row_in(self, slot: cython.ulonglong) -> cython.longlong:
         """-1 for an empty slot."""
         return cython.cast(cython.longlong, cython.cast(cython.uint, self.slots[slot])) - 1

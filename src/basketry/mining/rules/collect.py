@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -17,15 +18,15 @@ from basketry.data.contingency import Contingency
 from basketry.data.figures import amount
 from basketry.data.growing import GrowingArray, GrowingLists
 from basketry.data.lists import ItemLists
+from basketry.data.order import best_first
+from basketry.data.reorder import reordered
 from basketry.errors import TooLargeError
 from basketry.mining.limits import Limit
 from basketry.mining.rules.query import RuleQuery
-from basketry.runtime.brief import job_for
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
 
 _SPARE_ROWS = 1 << 17
-_NANOSECONDS_TO_MOVE_A_RULE = 40
 _WORTH_COUNTING_FIRST = 1 << 22
 _SECONDS_TO_SORT_A_RULE = 3e-7
 # In codes of 4 bytes: what a rule needs beyond the 16 bytes of an itemset, while it is being sorted.
@@ -40,11 +41,14 @@ class Limits:
         self._memory = Limit.of_memory(max_results)
         self._limits = [*([Limit.of_rows(max_results)] if max_results else []), self._memory]
 
+    def has_room_for(self, rules: Size) -> bool:
+        return self._memory.fits(_while_sorting(rules))
+
     def check_rules(self, size: Size) -> None:
         if (top := self._query.itemsets.top) and size.rows > top:
             size = Size(top, size.items * top // size.rows)
         for limit in self._limits:
-            if not limit.fits(Size(size.rows, size.items + _EXTRA_CODES * size.rows)):
+            if not limit.fits(_while_sorting(size)):
                 raise TooLargeError(f"gives at least {amount(size.rows)} rules, more than {limit.describe()}.")
 
     def check_itemsets(self, size: Size) -> None:
@@ -59,22 +63,29 @@ class Limits:
             )
 
 
-class Collector:
-    _size: Size
-    _sides: list[GrowingLists]
-    _counts: list[GrowingArray]
+def _while_sorting(rules: Size) -> Size:
+    return Size(rules.rows, rules.items + _EXTRA_CODES * rules.rows)
 
+
+class Collector:
     def __init__(self, query: RuleQuery, n_baskets: int, job: Job) -> None:
-        self._query, self._n_baskets, self._job, self._limits = query, n_baskets, job, Limits(query)
+        self._query, self._n_baskets, self._job, self.limits = query, n_baskets, job, Limits(query)
         self._clear()
 
     def split(self, itemsets: ItemLists, counts: Ints, subsets: SubsetCounts) -> None:
         """Add the rules of these itemsets."""
-        query = self._query
+        query, job = self._query, self._job
         if query.takes_every_split and (
             query.demands.max_consequent > 1 or len(itemsets.codes) > _WORTH_COUNTING_FIRST
         ):
-            self._limits.check_rules(self._size + self._job.run(lambda _: most_rules(itemsets, query.demands)))
+            self.limits.check_rules(self._size + job.run(lambda _: most_rules(itemsets, query.demands)))
+        in_order = False
+        if not self._size.rows and not query.itemsets.top and query.demands.max_consequent == 1:
+            self._reserve(itemsets)
+            # An itemset's rules come together, by consequent, and there are fewer itemsets to sort than rules.
+            if in_order := query.has_free_sides and job.deadline == inf:
+                order = best_first(itemsets, counts, job)
+                itemsets, counts = reordered(itemsets, order, job), reordered(counts, order, job)
 
         def rules_of(start: int, end: int, subsets: SubsetCounts, stop: Stop) -> Iterator[Splits]:
             lists, both = itemsets.between(start, end), counts[start:end]
@@ -86,13 +97,15 @@ class Collector:
                 if stop:
                     return
 
-        with closing(subsets.in_batches(rules_of, itemsets, self._job, "Splitting")) as batches:
+        with closing(subsets.in_batches(rules_of, itemsets, job, "Splitting")) as batches:
             for rules in batches:
                 self.add(rules)
+        self._ties_in_order = in_order
 
     def add(self, rules: Splits) -> None:
         self._size += Size(len(rules), len(rules.antecedents.codes) + len(rules.consequents.codes))
-        self._limits.check_rules(self._size)
+        self.limits.check_rules(self._size)
+        self._ties_in_order = False
         for side, lists in zip(self._sides, (rules.antecedents, rules.consequents), strict=True):
             side.extend(lists)
         table = rules.table
@@ -106,19 +119,25 @@ class Collector:
     def sorted(self) -> Splits:
         """The rules in their final order. It empties the collector a column at a time, so as to hold no full copy."""
         columns: list[Any] = [each.lists() for each in self._sides] + [each.values() for each in self._counts]
+        query, ties_in_order = self._query, self._ties_in_order
         self._clear()
 
         def rules() -> Splits:
             return Splits(columns[0], columns[1], Contingency(columns[2], columns[3], columns[4], self._n_baskets))
 
-        def reorder(place: int, _: Stop) -> None:
-            columns[place] = columns[place].take(rows)
-
-        rows = ranking(rules(), MEASURES[self._query.by], self._job, self._query.itemsets.top)
-        job_for(_NANOSECONDS_TO_MOVE_A_RULE * len(rows), self._job).map(reorder, range(len(columns)), title="Sorting")
+        rows = ranking(rules(), MEASURES[query.by], self._job, query.itemsets.top, ties_in_order=ties_in_order)
+        for place in range(len(columns)):
+            columns[place] = reordered(columns[place], rows, self._job)
         return rules()
 
-    def _clear(self) -> None:
-        self._size = Size()
-        self._sides = [GrowingLists() for _ in range(2)]
-        self._counts = [GrowingArray(np.int64) for _ in range(3)]
+    def _reserve(self, itemsets: ItemLists) -> None:
+        """Room for a rule from each item costs nothing until it is filled, whereas growing is slow."""
+        lengths = itemsets.lengths()
+        most = Size(len(itemsets.codes), int(lengths @ lengths))
+        if self.limits.has_room_for(most):
+            self._clear(most.rows, most.items)
+
+    def _clear(self, rows: int = 0, items: int = 0) -> None:
+        self._size, self._ties_in_order = Size(), False
+        self._sides = [GrowingLists(rows, items), GrowingLists(rows, rows)]
+        self._counts = [GrowingArray(np.int64, rows) for _ in range(3)]

@@ -26,11 +26,11 @@ def all_rules(baskets: Baskets, query: RuleQuery, job: Job, stats: dict[str, flo
     queries = Coverage(baskets, query.asking(min_len=1 if has_subsets else max(2, asked.min_len))).cheapest(job)
     collector = Collector(query, len(baskets), job)
     if job.deadline == inf:
-        waves: Iterable[Listed] = [_all_itemsets(baskets, queries, Limits(query), job, stats)]
+        waves: Iterable[Listed] = [_all_itemsets(baskets, queries, collector.limits, job, stats)]
     else:
         waves = _in_waves(baskets, queries, job, stats)
     for lists, counts in waves:
-        is_whole = has_subsets and (job.deadline == inf or len(counts) < _ITEMSETS_PER_WAVE)
+        is_whole = has_subsets and job.deadline == inf and not job.timed_out
         collector.split(lists, counts, SubsetCounts(lists, counts, len(baskets), baskets, has_subsets=is_whole))
         del lists, counts
     del waves
