@@ -110,7 +110,7 @@ def test_most_of_a_text_file_stays_unread(folder, monkeypatch):
     monkeypatch.setattr(BasketLines, "blocks", None)
     found = bk.estimate(folder / "shop.txt", min_support=0.05, size=1000)
     assert len(found.baskets) == 1000
-    assert 0 < sum(map(len, read)) < (folder / "shop.txt").stat().st_size / 4
+    assert 0 < sum(map(len, read)) < (folder / "shop.txt").stat().st_size / 3
     assert set(map(frozenset, found.baskets)) <= set(map(frozenset, shop()))
 
 

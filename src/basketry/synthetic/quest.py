@@ -5,10 +5,8 @@ stand for what people tend to buy together, less a few of their items. Where IBM
 follows the program, as that made the field's benchmark files: items differ in popularity, and no length is 0.
 """
 
-import random
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -55,21 +53,29 @@ class Patterns:
         popularity = rng.exponential(size=recipe.items)
         lengths = _lengths(rng, recipe.pattern_length, recipe.patterns)
         offsets = offsets_of(lengths)
-        items = rng.choice(recipe.items, offsets[-1], p=popularity / popularity.sum()).tolist()
+        items = rng.choice(recipe.items, offsets[-1], p=popularity / popularity.sum())
         shared = np.rint(lengths * rng.exponential(recipe.correlation, recipe.patterns))
-        shared = np.minimum(shared, lengths)[1:].clip(max=lengths[:-1]).astype(np.int64)
-        sample = random.Random(recipe.seed).sample
-        for (previous, start), n_shared in zip(pairwise(offsets[:-1].tolist()), shared.tolist(), strict=True):
-            if n_shared:
-                items[start : start + n_shared] = sample(items[previous:start], n_shared)
-        labels, codes = np.unique(items, return_inverse=True)
         confidences = rng.normal(recipe.confidence, _CONFIDENCE_VARIANCE**0.5, recipe.patterns)
-        return cls(
-            ItemLists(offsets, codes.astype(np.int32)),
-            Labels.of(labels),
-            rng.exponential(size=recipe.patterns),
-            confidences.clip(_LEAST_CONFIDENCE, 1),
-        )
+        weights = rng.exponential(size=recipe.patterns)
+        items = items[_origins(offsets, shared, rng)]
+        is_used = np.bincount(items) > 0
+        codes = (np.cumsum(is_used, dtype=np.int32) - 1)[items]
+        labels = Labels.of(np.flatnonzero(is_used))
+        return cls(ItemLists(offsets, codes), labels, weights, confidences.clip(_LEAST_CONFIDENCE, 1))
+
+
+def _origins(offsets: Ints, shared: Floats, rng: np.random.Generator) -> Ints:
+    """Each pattern takes its first `shared` items at random from the one before. The place where each was drawn."""
+    lengths, origins = np.diff(offsets), np.arange(offsets[-1])
+    pattern = np.arange(len(lengths)).repeat(lengths)
+    shuffled = np.argsort(pattern << 39 | rng.integers(1 << 39, size=len(pattern)))
+    before = np.append(0, lengths[:-1])
+    taken = np.flatnonzero(origins - offsets[pattern] < np.minimum(shared, before)[pattern])
+    origins[taken] = shuffled[taken - before[pattern[taken]]]
+    # An item may have been handed down through many patterns.
+    while not np.array_equal(origins, earlier := origins[origins]):
+        origins = earlier
+    return origins
 
 
 def chunks(recipe: Recipe, job: Job) -> Iterator[Baskets]:
