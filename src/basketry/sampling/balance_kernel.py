@@ -10,6 +10,8 @@ is the difference in A's support times `size * total`: a whole number, so that t
 lead to the same size, so they are ranked by the gaps of their own items alone.
 """
 
+from typing import Any
+
 import cython
 import numpy as np
 
@@ -17,16 +19,23 @@ SQUARED = cython.declare(cython.const[cython.int], 0)
 L1 = cython.declare(cython.const[cython.int], 1)
 MAX = cython.declare(cython.const[cython.int], 2)
 
+_HELD = cython.declare(cython.const[cython.int], 0)
+_TARGET = cython.declare(cython.const[cython.int], 1)
+
 
 @cython.final
 @cython.cclass
 class ItemBalance:
-    """Items are numbered from the most frequent. `step` is -1 to trim from all baskets, and 1 to grow from none."""
+    """`step` is -1 to trim from all baskets, and 1 to grow from none."""
 
     offsets: cython.const[cython.longlong][::1]
     items: cython.const[cython.int][::1]
-    target: cython.double[::1]
-    held: cython.double[::1]
+    counts: cython.int[:, ::1]
+    """`held` and `target` of each item, side by side in the cache."""
+    by_frequency: cython.const[cython.longlong][::1]
+    """The items from the most frequent, which only `MAX` needs."""
+    fetched: cython.longlong
+    """Only keeps the reads of `fetch` alive."""
     total: cython.double
     size: cython.double
     occurrences: cython.double
@@ -39,13 +48,16 @@ class ItemBalance:
     """How far the supports can still move before the distance might cross the limit."""
     finished = cython.declare(cython.bint, visibility="readonly")
 
-    def __init__(self, offsets: object, items: object, counts: object, step: int, metric: int, limit: float):
-        self.offsets, self.items, self.step, self.metric, self.limit = offsets, items, step, metric, limit
-        self.target = np.array(counts, np.float64)
-        self.held = np.array(counts, np.float64) * (step < 0)
+    def __init__(self, baskets: Any, item_counts: Any, step: int, metric: int, limit: float) -> None:
+        self.offsets, self.items = baskets.offsets, baskets.codes
+        self.step, self.metric, self.limit = step, metric, limit
+        counts = np.empty((len(item_counts), 2), np.int32)
+        counts[:, _HELD], counts[:, _TARGET] = item_counts if step < 0 else 0, item_counts
+        self.counts = counts
+        self.by_frequency = np.argsort(-item_counts, kind="stable") if metric == MAX else np.empty(0, np.int64)
         self.total = self.offsets.shape[0] - 1
         self.size = self.total * (step < 0)
-        self.occurrences = np.sum(self.held)
+        self.occurrences = self.items.shape[0] * (step < 0)
 
     def move_best_of_each(
         self, groups: cython.const[cython.longlong][:, ::1], moved: cython.uchar[::1], stop: cython.int[::1]
@@ -55,6 +67,7 @@ class ItemBalance:
         best: cython.longlong
         with cython.nogil:
             for group in range(groups.shape[0]):
+                self.fetch(groups, min(group + 1, groups.shape[0] - 1))
                 best = self.best_of(groups, group)
                 self.move(best, self.step)
                 self.finished = self.limit >= 0 and self.has_crossed_limit(best)
@@ -62,6 +75,20 @@ class ItemBalance:
                 moved[best] = not self.finished or self.step > 0
                 if self.finished or stop[0]:
                     break
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def fetch(self, groups: cython.const[cython.longlong][:, ::1], group: cython.Py_ssize_t) -> cython.void:
+        """A group's baskets lie all over the memory. Reading their ends in a plain loop waits for all at once."""
+        member: cython.Py_ssize_t
+        start: cython.longlong
+        end: cython.longlong
+        for member in range(groups.shape[1]):
+            start, end = self.offsets[groups[group, member]], self.offsets[groups[group, member] + 1]
+            if start < end:
+                self.fetched += self.items[start] ^ self.items[end - 1]
 
     @cython.cfunc
     @cython.nogil
@@ -85,7 +112,7 @@ class ItemBalance:
     @cython.nogil
     @cython.exceptval(check=False)
     def gap(self, item: cython.int, size: cython.double) -> cython.double:
-        return self.held[item] * self.total - self.target[item] * size
+        return self.counts[item, _HELD] * self.total - self.counts[item, _TARGET] * size
 
     @cython.cfunc
     @cython.inline
@@ -93,12 +120,21 @@ class ItemBalance:
     @cython.exceptval(check=False)
     def change_in_sum(self, basket: cython.longlong) -> cython.double:
         """What moving `basket` adds to the sum of the absolute gaps, or to the sum of their squares over `total`."""
+        start: cython.longlong = self.offsets[basket]
+        end: cython.longlong = self.offsets[basket + 1]
+        held: cython.longlong = 0
+        target: cython.longlong = 0
         change: cython.double = 0
         gap: cython.double
         at: cython.longlong
-        for at in range(self.offsets[basket], self.offsets[basket + 1]):
+        if self.metric == SQUARED:
+            for at in range(start, end):
+                held += self.counts[self.items[at], _HELD]
+                target += self.counts[self.items[at], _TARGET]
+            return 2 * self.step * (held * self.total - target * (self.size + self.step)) + (end - start) * self.total
+        for at in range(start, end):
             gap = self.gap(self.items[at], self.size + self.step) * self.step
-            change += 2 * gap + self.total if self.metric == SQUARED else abs(gap + self.total) - abs(gap)
+            change += abs(gap + self.total) - abs(gap)
         return change
 
     @cython.cfunc
@@ -125,9 +161,11 @@ class ItemBalance:
         widest: cython.int = -1
         width: cython.double = -1
         item: cython.int
-        for item in range(self.target.shape[0]):
+        rank: cython.longlong
+        for rank in range(self.by_frequency.shape[0]):
+            item = cython.cast(cython.int, self.by_frequency[rank])
             # `held` lies between 0 and `target`, which bounds the gap of this item and all rarer ones.
-            if self.target[item] * max(size, self.total - size) <= width:
+            if self.counts[item, _TARGET] * max(size, self.total - size) <= width:
                 break
             if abs(self.gap(item, size)) > width:
                 widest, width = item, abs(self.gap(item, size))
@@ -140,7 +178,7 @@ class ItemBalance:
     def move(self, basket: cython.longlong, step: cython.int) -> cython.void:
         at: cython.longlong
         for at in range(self.offsets[basket], self.offsets[basket + 1]):
-            self.held[self.items[at]] += step
+            self.counts[self.items[at], _HELD] += step
         self.size += step
         self.occurrences += step * (self.offsets[basket + 1] - self.offsets[basket])
 
@@ -168,7 +206,7 @@ class ItemBalance:
         result: cython.double = 0
         gap: cython.double
         item: cython.int
-        for item in range(self.target.shape[0]):
+        for item in range(self.counts.shape[0]):
             gap = abs(self.gap(item, self.size))
             result = max(result, gap) if self.metric == MAX else result + (gap if self.metric == L1 else gap * gap)
         return result / (scale * scale if self.metric == SQUARED else scale)

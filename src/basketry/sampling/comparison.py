@@ -1,11 +1,11 @@
 """How close one result is to another."""
 
 from dataclasses import dataclass
-from numbers import Number
 from typing import Any
 
 import numpy as np
 
+from basketry.association.sides import keys
 from basketry.core.lookup import ItemsetIndex
 from basketry.core.recode import recode
 from basketry.data.arrays import Codes, Ints
@@ -70,27 +70,20 @@ def _share(right: int, wrong: int) -> float:
 def match_rows(found: Listing, truth: Listing, job: Job) -> Comparison:
     if not (len(found) and len(truth)):
         return Comparison(0, found, truth)
-    found, truth = found.narrowed(), truth.narrowed()
-    found_codes, true_codes = _shared_codes(found.labels, truth.labels)
-    keys = np.zeros(len(found) + len(truth), np.int64)
-    for ours, theirs in zip(found.sides, truth.sides, strict=True):
-        both = ItemLists.join([recode(ours, found_codes, job), recode(theirs, true_codes, job)])
-        keys = keys * len(keys) + ItemsetIndex(both).firsts
-    found_keys, true_keys = np.split(keys, [len(found)])
-    false, missed = _absent(found_keys, true_keys), _absent(true_keys, found_keys)
+    if found.labels is truth.labels:
+        found_codes = true_codes = np.arange(len(found.labels), dtype=np.int32)
+    else:
+        found, truth = found.narrowed(), truth.narrowed()
+        found_codes, matches = np.arange(len(found.labels), dtype=np.int32), found.labels.find(truth.labels)
+        true_codes = np.where(matches < 0, len(found_codes) + np.arange(len(matches), dtype=np.int32), matches)
+    n_codes = len(found_codes) + len(true_codes)
+    index = ItemsetIndex(_as_lists(truth, true_codes, n_codes, job))
+    true_rows, is_found = index.find(_as_lists(found, found_codes, n_codes, job)), np.zeros(len(truth), np.bool_)
+    is_found[true_rows[true_rows >= 0]] = True
+    false, missed = np.flatnonzero(true_rows < 0), np.flatnonzero(~is_found[index.firsts])
     return Comparison(len(found) - len(false), found.take(false), truth.take(missed))
 
 
-def _shared_codes(ours: Labels, theirs: Labels) -> tuple[Codes, Codes]:
-    """Labels match by their text, as a file may have turned 7 into "7", or else by their value, as 7 and 7.0."""
-    by_text = {str(label): code for code, label in enumerate(ours)}
-    by_value = {label: code for code, label in enumerate(ours) if isinstance(label, Number)}
-    codes = [
-        by_text.get(str(label), by_value.get(label, own) if isinstance(label, Number) else own)
-        for own, label in enumerate(theirs, len(ours))
-    ]
-    return np.arange(len(ours), dtype=np.int32), np.array(codes, np.int32)
-
-
-def _absent(keys: Ints, among: Ints) -> Ints:
-    return np.flatnonzero(np.isin(keys, among, invert=True))
+def _as_lists(listing: Listing, new_code: Codes, n_codes: int, job: Job) -> ItemLists:
+    first, *others = (recode(side, new_code, job) for side in listing.sides)
+    return keys(first, others[0], n_codes) if others else first

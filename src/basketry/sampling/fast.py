@@ -9,7 +9,6 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.random import Generator
 
-from basketry.core.recode import Ranking
 from basketry.data.arrays import Flags, Ints
 from basketry.data.baskets import Baskets
 from basketry.runtime.job import Job
@@ -44,7 +43,8 @@ def grow(initial: Baskets, goal: Goal, rng: Generator, job: Job) -> Ints:
 
 def item_distance(sample: Baskets, whole: Baskets, distance: Distance) -> float:
     gaps = np.abs(sample.item_counts / len(sample) - whole.item_counts / len(whole))
-    return float({"squared": gaps @ gaps, "l1": gaps.sum(), "max": gaps.max(initial=0)}[distance])
+    # Not `gaps @ gaps`: with many items that wakes the threads of BLAS, which then spin for a tenth of a second.
+    return float(gaps.max(initial=0) if distance == "max" else (gaps if distance == "l1" else gaps * gaps).sum())
 
 
 def disjoint_groups(baskets: Ints, group: int, rng: Generator) -> Ints:
@@ -55,12 +55,8 @@ def disjoint_groups(baskets: Ints, group: int, rng: Generator) -> Ints:
 
 def _move_one_per_group(initial: Baskets, step: int, moves: int, goal: Goal, rng: Generator, job: Job) -> Flags:
     """Which baskets left the sample, or joined it."""
-    ranking = Ranking.of(initial.item_counts, 1)
     limit = -1 if goal.max_distance is None else goal.max_distance
-    metric = get_args(Distance).index(goal.distance)
-    balance = ItemBalance(
-        initial.lists.offsets, ranking.ranks[initial.lists.codes], ranking.counts, step, metric, limit
-    )
+    balance = ItemBalance(initial.lists, initial.item_counts, step, get_args(Distance).index(goal.distance), limit)
     moved = np.zeros(len(initial), np.bool_)
 
     def rounds(stop: Stop) -> None:

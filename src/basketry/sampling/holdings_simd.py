@@ -10,8 +10,8 @@ import numpy as np
 
 from basketry.core.bits_inline import bit, lowest_bit
 
-BLOCK = 2048
-_WORDS = cython.declare(cython.const[cython.int], 32)
+BLOCK = 4096
+_WORDS = cython.declare(cython.const[cython.int], 64)
 
 
 def mark_baskets(
@@ -37,7 +37,8 @@ def find_holders(
 ) -> object:
     """Each match as `itemset * BLOCK + basket`, in ascending order. `room` is a guess at their number."""
     matches: cython.uint[::1] = np.empty(room + 64 * _WORDS, np.uint32)
-    shared = cython.declare(cython.ulonglong[32])
+    shared = cython.declare(cython.ulonglong[64])
+    masks = cython.declare(cython.ulonglong[64])
     end: cython.longlong = 0
     itemset: cython.Py_ssize_t
     at: cython.longlong
@@ -45,6 +46,8 @@ def find_holders(
     occupied: cython.ulonglong
     rest: cython.ulonglong
     with cython.nogil:
+        for word in range(_WORDS):
+            masks[word] = bit(word)
         for itemset in range(offsets.shape[0] - 1):
             if end + 64 * _WORDS > matches.shape[0]:
                 with cython.gil:
@@ -56,7 +59,7 @@ def find_holders(
                     shared[word] &= bits[rows[at], word]
             occupied = 0
             for word in range(_WORDS):
-                occupied |= cython.cast(cython.ulonglong, shared[word] != 0) << word
+                occupied |= masks[word] & -cython.cast(cython.ulonglong, shared[word] != 0)
             while occupied:
                 word = lowest_bit(occupied)
                 occupied &= occupied - 1

@@ -5,6 +5,7 @@ Phase I becomes a trait with a target count, and a random sample exchanges baske
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -15,7 +16,6 @@ from basketry.data.arrays import Floats, Ints
 from basketry.data.baskets import Baskets
 from basketry.data.lists import ItemLists
 from basketry.mining.itemsets import find
-from basketry.mining.threshold import lowest_count
 from basketry.query import Query, count_for_support
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
@@ -57,11 +57,12 @@ def _balanced(initial: Baskets, size: int, goal: Goal, rng: Generator, job: Job)
     traits, counts = _traits(initial, size, rng, job)
     target, weight = _aims(counts, len(initial), size, goal.min_support)
     room = max(min(128 * len(pool), 64 << 20), 8 << 20, 2 * len(candidates.codes))
-    kept = _affordable(traits, counts / np.float64(len(initial) / len(pool)), weight, room, rng)
+    matches = counts / np.float64(len(initial) / len(pool))
+    kept = _affordable(traits, matches, weight, room, rng)
     traits, target, weight = traits.take(kept), target[kept], weight[kept]
     if len(fixed):
         target -= count_support(initial.lists.take(np.sort(fixed)), traits, job)
-    held = holdings(candidates, traits, len(initial.labels), job)
+    held = holdings(candidates, traits, len(initial.labels), int(1.2 * matches[kept].sum()), job)
     inside = job.run(
         lambda stop: swap_towards(held, target, weight, movable, goal.group, rng, stop), title="Choosing baskets"
     )
@@ -77,7 +78,8 @@ def swap_towards(
     for _ in range(_PASSES):
         # Turning `outside` keeps its baskets in memory order, and still changes which groups meet.
         inside, outside = rng.permutation(inside), np.roll(outside, rng.integers(len(outside)))
-        balance.swap(inside, outside, min(group, len(held)), max(len(held) // 20, 1000), stop.flag)
+        if not balance.swap(inside, outside, min(group, len(held)), max(len(held) // 20, 1000), stop.flag):
+            break
     return inside
 
 
@@ -90,7 +92,7 @@ def _traits(initial: Baskets, size: int, rng: Generator, job: Job) -> tuple[Item
     floor = math.ceil(min(_RAREST_TARGET * max(1, len(mined) / size), len(mined) / 20))
     # Pairs have a share of their own: in dense data, long itemsets of a few common items would crowd them out.
     queries = Query(floor, min_len=2, max_len=2), Query(floor, min_len=3)
-    found = [find(mined, query.at(lowest_count(mined, [query], _TRAITS_PER_KIND, job)), job) for query in queries]
+    found = [find(mined, replace(query, top=_TRAITS_PER_KIND), job) for query in queries]
     longer, counts = ItemLists.join(each.lists for each in found), np.concatenate([each.counts for each in found])
     if mined is not initial:
         counts = count_support(initial.lists, longer, job)

@@ -39,8 +39,12 @@ class TraitBalance:
         group: cython.longlong,
         steps: cython.longlong,
         stop: cython.int[::1],
-    ) -> None:
-        """Each step trims the next group of `inside` and grows from the next of `outside`, if that lowers the loss."""
+    ) -> int:
+        """Each step trims the next group of `inside` and grows from the next of `outside`, if that lowers the loss.
+
+        Returns how many did.
+        """
+        n_swaps: cython.longlong = 0
         step: cython.longlong
         leaving: cython.longlong
         joining: cython.longlong
@@ -51,9 +55,11 @@ class TraitBalance:
                 joining = self.best_of(outside, step * group, group, _JOIN)
                 if self.cost(outside[joining], _JOIN) < self.cost(inside[leaving], _JOIN):
                     inside[leaving], outside[joining] = outside[joining], inside[leaving]
+                    n_swaps += 1
                 self.move(inside[leaving], _JOIN)
                 if stop[0]:
                     break
+        return n_swaps
 
     @cython.cfunc
     @cython.inline
