@@ -2,41 +2,16 @@ import doctest
 import random
 from itertools import combinations
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from basketry.classic import alg1
-from basketry.classic.alg1_kernel import Subsets
+from basketry.classic import alg1, miner
 from basketry.classic.miner import Problem
 from basketry.core.recode import Ranking, recode
 from basketry.data.lists import ItemLists
 from basketry.runtime.job import Job
 from tests import oracle
-
-WIDTH = 3
-item_sets = st.sets(st.sampled_from([0, 1, 2, 5, 62, 63, 64, 65, 127, 128, 130, 191]), min_size=1, max_size=7)
-
-
-def number(items):
-    return sum(1 << item for item in items)
-
-
-def enumeration(basket):
-    return sorted(number(subset) for length in range(len(basket)) for subset in combinations(basket, length + 1))
-
-
-def standing_at(basket, subset, other=0):
-    subsets = Subsets(2 * WIDTH)
-    subsets.width = WIDTH
-    for array, value in (subsets.items, number(basket)), (subsets.subset, subset | other << 64 * WIDTH):
-        np.asarray(array)[:] = np.frombuffer(value.to_bytes(16 * WIDTH, "little"), "<u8")
-    return subsets
-
-
-def position(subsets):
-    return int.from_bytes(np.asarray(subsets.subset)[:WIDTH].astype("<u8").tobytes(), "little")
 
 
 def mined(baskets, min_count, max_len=None, threads=1):
@@ -59,31 +34,6 @@ def test_the_example_in_the_docstring():
     assert (failed, attempted) == (0, 3)
 
 
-@given(item_sets)
-def test_successor_counts_through_every_subset(basket):
-    subsets, seen = standing_at(basket, 0), []
-    while subsets.successor(0):
-        seen.append(position(subsets))
-    assert seen == enumeration(basket)
-
-
-@given(item_sets, item_sets)
-def test_leapfrog_lands_on_the_first_subset_at_or_after_its_target(basket, other):
-    for target in enumeration(other):
-        subsets = standing_at(basket, enumeration(basket)[0], target)
-        landed = position(subsets) if subsets.leapfrog(0, 1) else None
-        assert landed == next((subset for subset in enumeration(basket) if subset >= target), None)
-
-
-@given(item_sets, st.integers(1, 3))
-def test_shorten_lands_on_the_first_subset_that_is_short_enough(basket, max_len):
-    short = [subset for subset in enumeration(basket) if subset.bit_count() <= max_len]
-    for start in enumeration(basket):
-        subsets = standing_at(basket, start)
-        landed = position(subsets) if subsets.shorten(0, max_len) else None
-        assert landed == next((subset for subset in short if subset >= start), None)
-
-
 @given(st.lists(st.sets(st.integers(0, 8)), max_size=40), st.integers(1, 5), st.none() | st.integers(1, 4))
 def test_subsets_come_in_order_with_their_counts(baskets, min_count, max_len):
     baskets += [{0}] * min_count
@@ -100,7 +50,7 @@ def test_baskets_may_be_longer_than_a_word(n_items):
 
 
 def test_long_subsets_of_many_partners_are_told_apart():
-    """Item 200 is the rarest, and leads subsets of more partners than a key can list."""
+    """Item 200 is the rarest, and leads subsets whose items lie in several words."""
     rng = random.Random(0)
     baskets = [{200, item} for item in range(140)] * 2 + [{item} for item in range(140)] * 400
     baskets += [{200, *range(132, 140), *rng.sample(range(4), 2), rng.randrange(130)} for _ in range(12)]
@@ -120,7 +70,6 @@ def test_leapfrog_skips_nearly_all_of_long_baskets():
 
 
 def test_figures():
-
     baskets = list(combinations(range(4), 3))
     stats = mined(baskets, 2)[2]
     assert stats["records"] == 4
@@ -134,7 +83,7 @@ def test_threads_and_pieces_change_nothing(monkeypatch):
     rng = random.Random(0)
     baskets = [rng.sample(range(20), 8) for _ in range(200)]
     rows, _, stats = mined(baskets, 5)
-    monkeypatch.setattr(alg1, "_ITEMS_PER_PIECE", 50)
+    monkeypatch.setattr(miner, "_ITEMS_PER_PIECE", 50)
     other_rows, _, other_stats = mined(baskets, 5, threads=3)
     assert other_rows == rows
     assert other_stats | {"seconds_per_1000_records": 0} == stats | {"seconds_per_1000_records": 0}

@@ -22,11 +22,11 @@ def test_far_less_work_than_apriori_on_chess(shared):
     assert 0 < depth_project.stats["bucketed_nodes"] < depth_project.stats["nodes"] < 891
 
 
-def test_the_lower_bound_finds_an_itemset_without_counting_a_group():
+def test_the_lower_bound_finds_a_long_itemset_from_the_pairs_alone():
     each_lacks_one = [[item for item in range(20) if item != absent] for absent in range(20)] + [list(range(20))] * 80
     found = bk.itemsets(each_lacks_one, min_count=80, kind="maximal", algorithm="max-miner")
     assert rows(found) == [(list(range(20)), 80)]
-    assert found.stats["groups"] == 1
+    assert found.stats["groups"] == 20, "one for each item"
 
 
 @both

@@ -15,51 +15,25 @@ over the baskets that hold it, and the merges run in parallel.
 import sys
 import time
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
-from basketry.classic import alg1_kernel
+from basketry.classic.alg1_kernel import Search
+from basketry.classic.leaders import Leaders
 from basketry.classic.miner import Problem
 from basketry.core.families import Families
 from basketry.data.arrays import Ints
-from basketry.data.lists import ItemLists, offsets_of
-from basketry.runtime.pipeline import Stop
-
-_TASKS = 64
-_ITEMS_PER_PIECE = 1 << 16
-
-Piece = tuple[Families, dict[str, int]]
+from basketry.data.lists import ItemLists
 
 
 def mine(problem: Problem) -> Iterator[Families]:
-    started = time.perf_counter()
-    rows, starts = problem.rows, offsets_of(problem.item_counts)
-    holders = np.empty(len(rows.codes), np.int32)
-    problem.job.run(
-        lambda stop: alg1_kernel.list_holders(rows.offsets, rows.codes, starts[:-1].copy(), holders, stop.flag),
-        title="Preparing",
-    )
-
-    def merge(leaders: tuple[int, int], stop: Stop) -> Iterator[Piece]:
-        search = alg1_kernel.Search(rows, ItemLists(starts, holders), *leaders, problem.min_count, problem.max_len)
-        room = _ITEMS_PER_PIECE + problem.max_len
-        while not (search.finished or stop):
-            offsets, codes, counts = np.zeros(room + 1, np.int64), np.empty(room, np.int32), np.empty(room, np.int64)
-            n_found = search.fill(offsets, codes, counts, stop.flag)
-            lists = ItemLists(offsets[: n_found + 1], codes[: offsets[n_found]])
-            yield Families.plain(lists, counts[:n_found]), search.take_figures()
-
-    n_subsets = _count_subsets(rows.lengths())
-    problem.stats["records"] = len(rows)
-    for found, figures in problem.job.stream(
-        merge, _leader_ranges(starts), title="Merging", timed=True, size_of=lambda piece: piece[0].nbytes
-    ):
-        problem.tally(**figures)
+    started, leaders = time.perf_counter(), Leaders.of(problem)
+    require, n_subsets = problem.stack_limit("alg1's heap"), _count_subsets(problem.rows.lengths())
+    problem.stats["records"] = len(problem.rows)
+    for found in problem.search_by_rarest_item(lambda ranks: Search(problem, leaders, ranks, require), "Merging"):
         problem.stats["subsets_skipped"] = n_subsets - problem.stats["subsets_visited"]
-        problem.stats["seconds_per_1000_records"] = 1000 * (time.perf_counter() - started) / len(rows)
-        if len(found):
-            yield found
+        problem.stats["seconds_per_1000_records"] = 1000 * (time.perf_counter() - started) / len(problem.rows)
+        yield found
 
 
 def in_order_of_codes(itemsets: ItemLists, counts: Ints) -> tuple[ItemLists, Ints]:
@@ -88,11 +62,6 @@ def _key_layout(itemsets: ItemLists) -> tuple[int, int, int]:
     """The bits of an item, the items in a sort key, and the keys of an itemset."""
     bits = (int(itemsets.codes.max(initial=0)) + 1).bit_length()
     return bits, 63 // bits, int(itemsets.lengths().max(initial=0)) // (63 // bits) + 1
-
-
-def _leader_ranges(starts: Ints) -> list[tuple[int, int]]:
-    """Consecutive leaders, with about the same number of baskets in each range."""
-    return list(pairwise(np.unique(np.searchsorted(starts, np.arange(_TASKS + 1) * starts[-1] // _TASKS)).tolist()))
 
 
 def _count_subsets(lengths: Ints) -> float:

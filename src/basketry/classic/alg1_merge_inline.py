@@ -5,186 +5,190 @@
            |                               ^
            +------- leapfrog over Y -------+
 
-Each basket that has subsets left is in the heap or in the FIFO, and weighs as much as the equal baskets it stands for.
-The entries that stand before the newest one's subset Z weigh less than C together. No other basket can still come to a
+Subsets are bitmaps, in the order of binary counting. Each basket that has subsets left is in the heap or in the FIFO.
+The entries that stand before the newest subset, Z, weigh less than C together. No other basket can still come to a
 subset before Z, so all such subsets are rare.
+
+Counting on from Z sets one bit that Z lacks, and clears those below it:
+
+    Z            0 1 0 0 1 0 1
+    a basket     1 1 0 1 0 1 1       It lacks Z's bit 2, so it leapfrogs to its next bit above that, 3.
+    its subset   0 1 0 1 0 0 0
+
+So the heap is a radix heap, with a bucket for each such bit. The baskets of one bucket all stand at the same subset,
+the lowest bucket comes first, and taking it leaves the higher ones as they are. No subsets are ever compared.
 """
+
+from collections.abc import Callable
 
 import cython
 import numpy as np
 
-from basketry.classic.alg1_subsets_inline import Subsets
+from basketry.classic.bitmaps_inline import add_item, has_item
+from basketry.classic.stack_inline import Stack
+from basketry.core.bits_inline import lowest_bit
 
 
 @cython.final
 @cython.cclass
 class Merge:
-    subsets: Subsets
-    weights: cython.int[::1]
-    keys: cython.ulonglong[::1]
-    """The key of each basket's subset."""
-    heap: cython.int[::1]
-    """Baskets, from place 1."""
-    heap_keys: cython.ulonglong[::1]
-    heap_size: cython.longlong
-    fifo: cython.int[::1]
-    """A ring of baskets, from `oldest` to `newest`, both of which only count up."""
+    baskets: cython.int[::1]
+    """Bitmaps and their weights, as `Projections` lays them out. A basket is known by its place here."""
+    width: cython.longlong
+    min_count: cython.longlong
+    max_len: cython.longlong
+    subset: cython.int[::1]
+    """The bitmap of Z."""
+    items: cython.int[::1]
+    """Z's `length` items, from the highest."""
+    length: cython.longlong
+    buckets: cython.int[::1]
+    """The first basket of each bucket, or -1."""
+    filled: cython.int[::1]
+    """A bitmap of the buckets that have one."""
+    links: Stack
+    """At a basket's place: the next one of its bucket, or of the FIFO."""
     oldest: cython.longlong
     newest: cython.longlong
     fifo_weight: cython.longlong
-    min_count: cython.longlong
-    max_len: cython.int
-    """0 if no basket is too long."""
-    item_bits: cython.int
+    run_weight: cython.longlong
+    """The part of `fifo_weight` that stands at Z."""
     heap_operations: cython.longlong
     leapfrogs: cython.longlong
     visited: cython.longlong
 
-    def __init__(self, n_baskets: int, n_words: int, min_count: int) -> None:
-        self.subsets = Subsets(n_words)
-        self.weights, self.keys = np.empty(n_baskets + 1, np.int32), np.empty(n_baskets, np.uint64)
-        self.heap, self.heap_keys = np.zeros(n_baskets + 2, np.int32), np.zeros(n_baskets + 2, np.uint64)
-        self.fifo = np.empty(1 << n_baskets.bit_length(), np.int32)
-        self.min_count = min_count
+    def __init__(self, n_items: int, min_count: int, max_len: int, require: Callable[[int], None]) -> None:
+        self.min_count, self.max_len, self.width = min_count, max_len, 1
+        self.subset, self.filled = np.zeros((2, n_items // 32 + 1), np.int32)
+        self.items, self.buckets = np.full((2, n_items + 1), -1, np.int32)
+        self.links = Stack(require)
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def start(self, n_baskets: cython.int, n_items: cython.int, max_len: cython.int) -> cython.void:
-        """Put each basket, which stands at the empty set, in the heap at its first subset."""
-        basket: cython.int
-        self.heap_size = self.fifo_weight = self.oldest = 0
-        self.newest = -1
-        self.max_len = max_len if max_len < n_items else 0
-        self.item_bits = 0
-        while n_items > 63 and n_items >> self.item_bits:
-            self.item_bits += 1
-        for basket in range(n_baskets):
-            if self._arrive(basket, self.subsets.successor(basket)):
-                self._push(basket)
+    @cython.exceptval(-1, check=False)
+    def start(self, baskets: Stack, width: cython.longlong) -> cython.int:
+        """After an earlier merge has ended: put each basket in the heap at its first subset."""
+        basket: cython.longlong
+        self.baskets, self.width, self.fifo_weight = baskets.values, width, 0
+        self.links.reserve(baskets.size)
+        self._clear_below(cython.cast(cython.int, self.buckets.shape[0]))
+        for basket in range(baskets.size // (width + 1)):
+            self._count_on(basket * (width + 1), 0)
+        return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def find_run(self, stop: cython.const[cython.int][::1]) -> cython.bint:
-        """Go on until the FIFO holds all the baskets of a frequent subset. False at the end, or if stopped."""
-        oldest: cython.int
-        newest: cython.int
+        """Go on until Z is frequent, and the FIFO holds just its baskets. False at the end, or if stopped."""
         while not stop[0]:
             while self.fifo_weight < self.min_count:
-                if not self.heap_size:
+                if not self._pop_bucket():
                     return False
-                self._enqueue(self._pop())
-            oldest, newest = self.fifo_at(self.oldest), self.fifo_at(self.newest)
-            if not self._is_before(self.keys[oldest], oldest, self.keys[newest], newest):
-                while self.heap_size and not self._is_before(
-                    self.keys[newest], newest, self.heap_keys[1], self.heap[1]
-                ):
-                    self._enqueue(self._pop())
-                return True
-            self._dequeue()
-            self.leapfrogs += 1
-            if self._arrive(oldest, self.subsets.leapfrog(oldest, newest)):
-                if self._is_before(self.keys[newest], newest, self.keys[oldest], oldest):
-                    self._push(oldest)
-                else:
-                    self._enqueue(oldest)
+            while self.fifo_weight >= self.min_count:
+                if self.fifo_weight == self.run_weight:
+                    return True
+                self._leapfrog(self._dequeue())
         return False
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def leave_run(self) -> cython.void:
-        basket: cython.int
+        """Send each basket on to the successor of Z, or to its first that is short enough."""
+        lowest: cython.int = self.items[self.length - 1] if self.length == self.max_len else 0
         while self.fifo_weight:
-            basket = self._dequeue()
-            if self._arrive(basket, self.subsets.successor(basket)):
-                self._push(basket)
+            self._count_on(self._dequeue(), lowest)
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def fifo_at(self, place: cython.longlong) -> cython.int:
-        return self.fifo[place & (self.fifo.shape[0] - 1)]
+    def _leapfrog(self, basket: cython.longlong) -> cython.void:
+        """Jump to the basket's first subset at or after Z."""
+        at: cython.longlong
+        self.leapfrogs += 1
+        for at in range(self.length):
+            if not has_item(self.baskets, basket, self.items[at]):
+                # Nothing that agrees with Z above an item that the basket lacks can reach Z.
+                self._count_on(basket, self.items[at])
+                return
+        self._enqueue(basket)
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _enqueue(self, basket: cython.int) -> cython.void:
-        self.newest += 1
-        self.fifo[self.newest & (self.fifo.shape[0] - 1)] = basket
-        self.fifo_weight += self.weights[basket]
+    def _count_on(self, basket: cython.longlong, lowest: cython.int) -> cython.void:
+        """Push the basket into the bucket of its first item from `lowest` up that Z lacks, if it has one."""
+        word: cython.longlong = lowest >> 5
+        bits: cython.uint = self.baskets[basket + word] & ~self.subset[word]
+        bits &= cython.cast(cython.uint, -1) << (lowest & 31)
+        while not bits:
+            word += 1
+            if word == self.width:
+                return
+            bits = self.baskets[basket + word] & ~self.subset[word]
+        item: cython.int = cython.cast(cython.int, 32 * word) + lowest_bit(bits)
+        self.links.values[basket], self.buckets[item] = self.buckets[item], cython.cast(cython.int, basket)
+        self.filled[word] |= bits & -bits
+        self.heap_operations += 1
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _dequeue(self) -> cython.int:
-        basket: cython.int = self.fifo_at(self.oldest)
-        self.oldest += 1
-        self.fifo_weight -= self.weights[basket]
-        return basket
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _arrive(self, basket: cython.int, moved: cython.bint) -> cython.bint:
-        """Note where a basket has `moved` to. False if it has no subsets left."""
-        if not moved or (self.max_len and not self.subsets.shorten(basket, self.max_len)):
-            return False
-        self.keys[basket] = self.subsets.key(basket, self.item_bits)
-        self.visited += self.weights[basket]
+    def _pop_bucket(self) -> cython.bint:
+        """Make the smallest subset of the heap Z, and move its baskets to the FIFO. False if the heap is empty."""
+        word: cython.longlong = 0
+        while not self.filled[word]:
+            word += 1
+            if word == self.width:
+                return False
+        item: cython.int = cython.cast(cython.int, 32 * word) + lowest_bit(cython.cast(cython.uint, self.filled[word]))
+        basket: cython.longlong = self.buckets[item]
+        self.filled[word] &= cython.cast(cython.uint, self.filled[word]) - 1
+        self._clear_below(item)
+        add_item(self.subset, 0, item)
+        self.items[self.length], self.buckets[item], self.run_weight = item, -1, 0
+        self.length += 1
+        while basket >= 0:
+            self._enqueue(basket)
+            basket = self.links.values[basket]
+            self.heap_operations += 1
         return True
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _is_before(
-        self, key: cython.ulonglong, basket: cython.int, other_key: cython.ulonglong, other: cython.int
-    ) -> cython.bint:
-        if key & 1 and key == other_key:
-            return self.subsets.is_before(basket, other)
-        return key < other_key
+    def _clear_below(self, item: cython.int) -> cython.void:
+        while self.length and self.items[self.length - 1] < item:
+            self.length -= 1
+            self.subset[self.items[self.length] >> 5] ^= 1 << (self.items[self.length] & 31)
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _push(self, basket: cython.int) -> cython.void:
-        self.heap_size += 1
-        self._rise(self.heap_size, self.keys[basket], basket)
+    def _enqueue(self, basket: cython.longlong) -> cython.void:
+        """At Z."""
+        weight: cython.int = self.baskets[basket + self.width]
+        if self.fifo_weight:
+            self.links.values[self.newest] = cython.cast(cython.int, basket)
+        else:
+            self.oldest = basket
+        self.newest = basket
+        self.fifo_weight += weight
+        self.run_weight += weight
+        self.visited += weight
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _pop(self) -> cython.int:
-        """The hole sinks to the bottom without a branch, and the last entry rises from there."""
-        first: cython.int = self.heap[1]
-        last: cython.longlong = self.heap_size
-        hole: cython.longlong = 1
-        child: cython.longlong
-        while (child := 2 * hole) < last:
-            child += self._is_before(
-                self.heap_keys[child + 1], self.heap[child + 1], self.heap_keys[child], self.heap[child]
-            )
-            self.heap_keys[hole], self.heap[hole] = self.heap_keys[child], self.heap[child]
-            hole = child
-        self.heap_size -= 1
-        self._rise(hole, self.heap_keys[last], self.heap[last])
-        return first
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _rise(self, hole: cython.longlong, key: cython.ulonglong, basket: cython.int) -> cython.void:
-        while hole > 1 and self._is_before(key, basket, self.heap_keys[hole >> 1], self.heap[hole >> 1]):
-            self.heap_keys[hole], self.heap[hole] = self.heap_keys[hole >> 1], self.heap[hole >> 1]
-            hole >>= 1
-        self.heap_keys[hole], self.heap[hole] = key, basket
-        self.heap_operations += 1
+    def _dequeue(self) -> cython.longlong:
+        basket: cython.longlong = self.oldest
+        self.oldest = self.links.values[basket]
+        self.fifo_weight -= self.baskets[basket + self.width]
+        return basket

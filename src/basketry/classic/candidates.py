@@ -10,9 +10,7 @@ from numpy.typing import NDArray
 from basketry.classic import candidates_kernel
 from basketry.classic.level import Level, bytes_for
 from basketry.classic.miner import Problem
-from basketry.core import lookup_kernel
 from basketry.core.prefix_tree import PrefixTree
-from basketry.data.arrays import Bytes, Codes, Ints
 from basketry.data.lists import offsets_of
 from basketry.runtime.brief import job_for
 from basketry.runtime.pipeline import Stop
@@ -85,28 +83,25 @@ class _Table:
 
     def __init__(self, length: int) -> None:
         self.length, self.waiting = length, [_NOT_WAITING]
-        self._room, self._size = Level.join([], length), 0
-        self._arrays: tuple[Ints, Codes, NDArray[np.uint64]]
+        self._level, self._slots = Level.join([], length), np.zeros(0, np.uint64)
 
     @property
     def nbytes(self) -> int:
-        return len(self._room) * (4 * self.length + 40) + sum(each.nbytes for each in self.waiting)
+        return len(self._level) * (4 * self.length + 16) + sum(each.nbytes for each in [self._slots, *self.waiting])
 
     @property
     def n_new_joins(self) -> int:
         return int(self._first_join[-1])
 
     def add(self, more: Level) -> None:
-        size, unhashed = self._size + len(more), self._size
-        if size > len(self._room):
-            self._move_to(1 << size.bit_length())
-            unhashed = 0
-        self._room.items[self._size : size], self._room.parents[self._size : size] = more.items, more.parents
-        for start in range(unhashed, size, _ROWS_PER_SLICE):
-            lookup_kernel.insert(*self._arrays, start, np.empty(min(_ROWS_PER_SLICE, size - start), np.int64))
-        self._previous, n_joins = np.empty(size, np.int32), np.empty(size, np.int64)
-        candidates_kernel.link_siblings(self._room.parents[:size], self._previous, n_joins)
-        self._first_new, self._size = self._size, size
+        self._first_new = unhashed = len(self._level)
+        level = self._level = Level.join([self._level, more], self.length) if self._first_new else more
+        if len(self._slots) <= 2 * len(level):
+            self._slots, unhashed = np.zeros(2 << len(level).bit_length(), np.uint64), 0
+        for start in range(unhashed, len(level), _ROWS_PER_SLICE):
+            candidates_kernel.add_hashes(level.items[start : start + _ROWS_PER_SLICE].ravel(), self.length, self._slots)
+        self._previous, n_joins = np.empty(len(level), np.int32), np.empty(len(level), np.int64)
+        candidates_kernel.link_siblings(level.parents, self._previous, n_joins)
         self._first_join = offsets_of(n_joins[self._first_new :])
 
     def tasks(self) -> Iterator[Task]:
@@ -115,12 +110,8 @@ class _Table:
             yield partial(self._join, first, end)
         waiting = np.concatenate(self.waiting)
         self.waiting = [waiting]
-        if len(waiting):
-            new = self._room.items[self._first_new : self._size]
-            marks = np.zeros(16 << len(new).bit_length(), np.uint8)
-            candidates_kernel.mark_hashes(new.reshape(-1), self.length, marks)
-            for start in range(0, len(waiting), _RETRIES_PER_TASK):
-                yield partial(self._retry, waiting[start : start + _RETRIES_PER_TASK], marks)
+        for start in range(0, len(waiting), _RETRIES_PER_TASK):
+            yield partial(self._retry, waiting[start : start + _RETRIES_PER_TASK])
 
     def share_that_survives(self) -> float:
         """An estimate from evenly spaced joins."""
@@ -128,20 +119,13 @@ class _Table:
         trials = (self._join(row - 1, row) for row in np.searchsorted(self._first_join, joins, side="right").tolist())
         return sum(len(found) / (len(found) + len(pruned)) for found, pruned in trials) / _TRIALS
 
-    def _move_to(self, capacity: int) -> None:
-        """More room, and an empty hash table to suit it."""
-        old, kept = self._room, slice(self._size)
-        self._room = Level(np.empty((capacity, self.length), np.int32), np.empty(capacity, np.int32))
-        self._room.items[kept], self._room.parents[kept] = old.items[kept], old.parents[kept]
-        lists = self._room.lists
-        self._arrays = (lists.offsets, lists.codes, np.zeros(2 * capacity, np.uint64))
-
     def _join(self, first: int, end: int) -> tuple[Level, Waiting]:
-        joining = candidates_kernel.Joining(self._arrays, self.length, self._first_join[end] - self._first_join[first])
+        n_joins = self._first_join[end] - self._first_join[first]
+        joining = candidates_kernel.Joining(self._level.items, self._slots, n_joins)
         pruned = joining.join_rows(self._previous, self._first_new + first, self._first_new + end)
         return Level(*joining.found()), pruned
 
-    def _retry(self, waiting: Waiting, marks: Bytes) -> tuple[Level, Waiting]:
-        joining = candidates_kernel.Joining(self._arrays, self.length, len(waiting))
-        joining.retry(waiting, marks)
+    def _retry(self, waiting: Waiting) -> tuple[Level, Waiting]:
+        joining = candidates_kernel.Joining(self._level.items, self._slots, len(waiting))
+        joining.retry(waiting)
         return Level(*joining.found()), _NOT_WAITING

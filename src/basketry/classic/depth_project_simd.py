@@ -1,8 +1,7 @@
 # mypy: disable-error-code="valid-type,untyped-decorator,no-any-return"
-"""DepthProject's search below one item.
+"""DepthProject's search below one leader, whose partners are the bits of projected baskets.
 
-The items that are frequent with it are numbered afresh, as the bits of projected baskets. Each node on the path from
-that item has a frame, and a stretch of `data`:
+Each node on the path from the leader has a frame, and a stretch of `data`:
 
     projected baskets | frequent extensions, the rarest last | which earlier finds hold this node's itemset
 
@@ -15,8 +14,11 @@ from typing import Any
 import cython
 import numpy as np
 
-from basketry.classic.projections_inline import Projections, add_item, aggregate_counts, has_item
+from basketry.classic.bitmaps_inline import add_item, aggregate_counts, count_items, has_item, holds_all
+from basketry.classic.findings_inline import Findings
+from basketry.classic.projections_inline import Projections
 from basketry.classic.stack_inline import Stack
+from basketry.core.bits_inline import lowest_bit, popcount
 
 _BUCKET_ITEMS = cython.declare(cython.const[cython.int], 9)
 
@@ -31,54 +33,54 @@ _OWN_FINDS_AT = cython.declare(cython.const[cython.int], 5)
 @cython.final
 @cython.cclass
 class Search(Projections):
-    offsets: cython.const[cython.longlong][::1]
-    ranks: cython.const[cython.int][::1]
-    first_row: cython.const[cython.longlong][::1]
-    rows: cython.const[cython.int][::1]
-    """The baskets of each item, from `first_row[item]`."""
-    min_count: cython.int
-    stop: cython.const[cython.int][::1]
-    root: cython.int
-    rank_of: cython.int[::1]
-    number_of: cython.int[::1]
-    """For each rank, its bit or -1. Like `together`, it is wiped after use, at the cost of the root's baskets alone."""
-    together: cython.int[::1]
+    """For each of a range of leaders, the itemsets that are maximal among those that it leads."""
+
+    end: cython.int
     frames: cython.int[:, ::1]
     depth: cython.int
     path: cython.int[::1]
     """The item added at each depth from 1."""
+    wanted: cython.int[::1]
+    """A bitmap: the extensions in question."""
     counts: cython.int[::1]
     buckets: cython.int[::1]
     finds: Stack
-    """Bitstrings of the frequent itemsets that were found below the root."""
-    shapes: Stack
-    codes: Stack
+    """Bitmaps of the frequent itemsets that were found below the leader."""
+    found: Findings
     n_nodes: cython.longlong
     n_bucketed: cython.longlong
 
-    def __init__(self, problem: Any, baskets_of: Any, stop: object, require: Callable[[int], None]) -> None:
-        self.offsets, self.ranks, self.min_count = problem.rows.offsets, problem.rows.codes, problem.min_count
-        self.first_row, self.rows = baskets_of
-        self.stop = stop
-        self.rank_of, self.path, self.wanted, self.counts = np.empty((4, problem.n_items + 64), np.int32)
-        self.number_of, self.together = np.full(problem.n_items, -1, np.int32), np.zeros(problem.n_items, np.int32)
-        self.frames = np.empty((problem.n_items + 1, 6), np.int32)
+    def __init__(self, problem: Any, leaders: Any, ranks: tuple[int, int], require: Callable[[int], None]) -> None:
+        Projections.__init__(self, problem, leaders, require)
+        self.leader, self.end = ranks[0] - 1, ranks[1]
+        self.path, self.wanted, self.counts = np.empty((3, self.end + 64), np.int32)
+        self.frames = np.empty((self.end + 1, 6), np.int32)
         self.buckets = np.empty(1 << _BUCKET_ITEMS, np.int32)
-        self.data, self.slots, self.finds, self.shapes, self.codes = [Stack(require) for _ in range(5)]
+        self.finds, self.found = Stack(require), Findings(require)
 
-    def below(self, first: cython.int, end: cython.int) -> tuple[Any, Any, int, int]:
-        """For each of these items, the itemsets that are maximal among those whose rarest item it is.
-
-        Returns the (length, count) of each, their ranks, and how many nodes were visited and counted in buckets.
-        """
-        root: cython.int
+    def next_piece(self, n_codes: cython.int, stop: cython.const[cython.int][::1]) -> tuple[Any, dict[str, int]]:
+        """More itemsets, of about `n_codes` items in all, or none at the end. Also the work done."""
+        self.n_nodes = self.n_bucketed = 0
         with cython.nogil:
-            for root in range(end - 1, first - 1, -1):
-                if not self.stop[0]:
-                    self.project_root(root)
-                while self.depth and not self.stop[0]:
+            while self.found.codes.size < n_codes and not stop[0] and (self.depth or self.leader + 1 < self.end):
+                if self.depth:
                     self.step()
-        return self.shapes.take().reshape(-1, 2), self.codes.take(), self.n_nodes, self.n_bucketed
+                else:
+                    self.next_leader()
+        return self.found.take(), {"nodes": self.n_nodes, "bucketed_nodes": self.n_bucketed}
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def next_leader(self) -> cython.int:
+        item: cython.int
+        self.project_leader(self.leader + 1)
+        self.finds.size = 0
+        self.open_node(0, self.n_partners)
+        for item in range(self.n_partners):
+            self.offer_extension(item)
+        self.frames[0, _HOLDERS_AT] = self.frames[0, _HOLDERS_END] = cython.cast(cython.int, self.data.size)
+        return self.look_ahead()
 
     @cython.cfunc
     @cython.nogil
@@ -86,68 +88,14 @@ class Search(Projections):
     def step(self) -> cython.int:
         """Finish the deepest node if its remaining extensions allow that, or else descend to the rarest of them."""
         node: cython.int = self.depth - 1
-        left: cython.int = self.frames[node, _N_EXTENSIONS]
-        count: cython.int
-        self.want(node, left, -1)
+        self.want(node, self.frames[node, _N_EXTENSIONS], -1)
         if not self.is_covered(node):
-            if left <= _BUCKET_ITEMS:
-                self.count_in_buckets(node, self.data.values, self.buckets)
-            else:
-                count = self.count_wanted(
-                    self.data.values, self.frames[node, _BASKETS_AT], self.frames[node, _EXTENSIONS_AT]
-                )
-                if count < self.min_count:
-                    return self.descend(node)
-                self.report(count)
+            if self.frames[node, _N_EXTENSIONS] > _BUCKET_ITEMS:
+                return self.descend(node)
+            self.count_in_buckets(node, self.data.values, self.buckets)
         self.data.size = self.frames[node, _BASKETS_AT]
         self.depth -= 1
         return 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def project_root(self, root: cython.int) -> cython.int:
-        n_items: cython.int = self.number_partners(root)
-        place: cython.longlong
-        at: cython.longlong
-        item: cython.int
-        self.root, self.width, self.finds.size = root, n_items // 32 + 1, 0
-        self.begin_node(self.first_row[root + 1] - self.first_row[root], n_items)
-        for place in range(self.first_row[root], self.first_row[root + 1]):
-            for item in range(self.width):
-                self.data.values[self.data.size + item] = 0
-            at = self.offsets[self.rows[place]]
-            while self.ranks[at] != root:
-                self.together[self.ranks[at]] = 0
-                if self.number_of[self.ranks[at]] >= 0:
-                    add_item(self.data.values, self.data.size, self.number_of[self.ranks[at]])
-                at += 1
-            self.keep_basket(self.data.values, self.slots.values, 1)
-        self.end_baskets()
-        for item in range(n_items):
-            self.offer_extension(item)
-            self.number_of[self.rank_of[item]] = -1
-        self.frames[0, _HOLDERS_AT] = self.frames[0, _HOLDERS_END] = cython.cast(cython.int, self.data.size)
-        self.depth = 1
-        return 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def number_partners(self, root: cython.int) -> cython.int:
-        """Number the earlier items that are frequent with `root`, as they reach the threshold."""
-        n_items: cython.int = 0
-        place: cython.longlong
-        at: cython.longlong
-        for place in range(self.first_row[root], self.first_row[root + 1]):
-            at = self.offsets[self.rows[place]]
-            while self.ranks[at] != root:
-                self.together[self.ranks[at]] += 1
-                if self.together[self.ranks[at]] == self.min_count:
-                    self.number_of[self.ranks[at]], self.rank_of[n_items] = n_items, self.ranks[at]
-                    n_items += 1
-                at += 1
-        return n_items
 
     @cython.cfunc
     @cython.nogil
@@ -157,37 +105,48 @@ class Search(Projections):
         extensions: cython.int = self.frames[parent, _EXTENSIONS_AT]
         left: cython.int = self.frames[parent, _N_EXTENSIONS] - 1
         item: cython.int = self.data.values[extensions + left]
+        start: cython.longlong = self.data.size
         at: cython.int
         self.frames[parent, _N_EXTENSIONS], self.path[self.depth] = left, item
         self.want(parent, left, -1)
-        self.begin_node((extensions - self.frames[parent, _BASKETS_AT]) // (self.width + 1), left)
-        self.project(self.data.values, self.frames[parent, _BASKETS_AT], extensions, item)
-        self.end_baskets()
+        self.project(self.frames[parent, _BASKETS_AT], extensions, item, self.wanted)
+        self.open_node(start, left)
         for at in range(extensions, extensions + left):
             self.offer_extension(self.data.values[at])
         self.inherit_holders(parent, item)
-        self.depth += 1
-        return 0
+        return self.look_ahead()
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def begin_node(self, n_baskets: cython.longlong, n_candidates: cython.int) -> cython.int:
-        self.begin_projection(n_baskets, n_candidates + self.finds.size // self.width)
-        self.frames[self.depth, _BASKETS_AT] = cython.cast(cython.int, self.data.size)
+    def open_node(self, start: cython.longlong, n_candidates: cython.int) -> cython.int:
+        """Give the baskets from `start` on a frame, and count their items."""
+        self.data.reserve(n_candidates + self.finds.size // self.width)
+        self.frames[self.depth, _BASKETS_AT] = cython.cast(cython.int, start)
+        self.frames[self.depth, _EXTENSIONS_AT] = cython.cast(cython.int, self.data.size)
         self.frames[self.depth, _OWN_FINDS_AT] = cython.cast(cython.int, self.finds.size)
+        self.frames[self.depth, _N_EXTENSIONS] = 0
+        count_items(self.data.values, start, self.data.size, self.width, self.counts)
         self.n_nodes += 1
         return 0
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
-    @cython.exceptval(check=False)
-    def end_baskets(self) -> cython.void:
-        self.frames[self.depth, _EXTENSIONS_AT] = cython.cast(cython.int, self.data.size)
-        self.frames[self.depth, _N_EXTENSIONS] = 0
-        self.count_items(self.data.values, self.counts)
+    @cython.exceptval(-1, check=False)
+    def look_ahead(self) -> cython.int:
+        """Enter the new node. If it is frequent with all its extensions, that itemset covers its whole subtree."""
+        node: cython.int = self.depth
+        basket: cython.longlong = self.frames[node, _BASKETS_AT]
+        count: cython.int = 0
+        self.depth += 1
+        self.want(node, self.frames[node, _N_EXTENSIONS], -1)
+        while basket < self.frames[node, _EXTENSIONS_AT]:
+            if holds_all(self.data.values, basket, self.wanted, self.width):
+                count += self.data.values[basket + self.width]
+            basket += self.width + 1
+        return self.report(count) if count >= self.min_count and not self.is_covered(node) else 0
 
     @cython.cfunc
     @cython.inline
@@ -242,11 +201,11 @@ class Search(Projections):
         find: cython.longlong = self.finds.size - self.width
         at: cython.int
         while find >= self.frames[node, _OWN_FINDS_AT]:
-            if self.holds_wanted(self.finds.values, find):
+            if holds_all(self.finds.values, find, self.wanted, self.width):
                 return True
             find -= self.width
         for at in range(self.frames[node, _HOLDERS_AT], self.frames[node, _HOLDERS_END]):
-            if self.holds_wanted(self.finds.values, self.data.values[at]):
+            if holds_all(self.finds.values, self.data.values[at], self.wanted, self.width):
                 return True
         return False
 
@@ -289,19 +248,21 @@ class Search(Projections):
     def report(self, count: cython.int) -> cython.int:
         """The deepest node's itemset with the wanted extensions."""
         find: cython.longlong = self.finds.size
-        start: cython.longlong = self.codes.size
+        length: cython.longlong = 1
+        bits: cython.uint
         at: cython.int
         self.finds.reserve(self.width)
         for at in range(self.width):
             self.finds.push(self.wanted[at])
         for at in range(1, self.depth):
             add_item(self.finds.values, find, self.path[at])
-        self.codes.reserve(32 * self.width + 1)
-        for at in range(32 * self.width):
-            self.codes.values[self.codes.size] = self.rank_of[at]
-            self.codes.size += has_item(self.finds.values, find, at)
-        self.codes.push(self.root)
-        self.shapes.reserve(2)
-        self.shapes.push(cython.cast(cython.int, self.codes.size - start))
-        self.shapes.push(count)
+        for at in range(self.width):
+            length += popcount(cython.cast(cython.uint, self.finds.values[find + at]))
+        self.found.begin(length, 0, count)
+        for at in range(self.width):
+            bits = self.finds.values[find + at]
+            while bits:
+                self.found.codes.push(self.partners[32 * at + lowest_bit(bits)])
+                bits &= bits - 1
+        self.found.codes.push(self.leader)
         return 0

@@ -6,11 +6,11 @@ item reordering and support lower bound, is in `max_miner_kernel.py`.
 """
 
 from collections.abc import Iterator
-from math import comb
 
 import numpy as np
 
 from basketry.classic import max_miner_kernel
+from basketry.classic.apriori import frequent_pairs
 from basketry.classic.maximal import rows_without_supersets
 from basketry.classic.miner import Problem
 from basketry.core.families import Families
@@ -28,9 +28,9 @@ _GROUPS = "Max-Miner's candidate groups"
 
 def mine(problem: Problem) -> Iterator[Families]:
     counter = SupportCounter(problem.rows, problem.n_items, problem.job)
-    groups, found = _initial_groups(problem)
+    groups, found = _first_two_passes(counter, problem)
     frequent = _merged(ItemLists.of([]), found, problem)
-    head = 1
+    head = 2
     while len(groups) and not problem.out_of_time():
         groups, found = _one_pass(groups, head, frequent, counter, problem)
         frequent = _merged(frequent, found, problem)
@@ -40,14 +40,20 @@ def mine(problem: Problem) -> Iterator[Families]:
     yield Families.plain(frequent, counter.count(frequent))
 
 
-def _initial_groups(problem: Problem) -> tuple[ItemLists, ItemLists]:
-    problem.tally(passes=1, candidates=problem.n_items, groups=1)
-    # The lower bound cannot spare an item that is in at most half of the baskets a group with all the later ones.
-    problem.require(8 * comb(np.count_nonzero(2 * problem.item_counts <= len(problem.rows)), 2), _GROUPS)
-    root = ItemLists.of([range(problem.n_items - 1, -1, -1)])
-    counts = np.concatenate([[len(problem.rows), 0], problem.item_counts[::-1]]).astype(np.int32)
-    job = job_for(problem.n_items**2, problem.job)
-    return job.run(lambda _: _gen_sub_nodes(root, 0, counts, problem), title="Counting candidate groups")
+def _first_two_passes(counter: SupportCounter, problem: Problem) -> tuple[ItemLists, ItemLists]:
+    """Each item heads a group, whose tail is the more frequent items. Returns their sub-nodes, and the itemsets met.
+
+    Such long tails are hardly ever frequent, so this pass counts no look-ahead, and all pairs in an array.
+    """
+    problem.tally(passes=1, candidates=problem.n_items, groups=problem.n_items)
+    pairs, pair_counts = frequent_pairs(problem, counter)
+    items = np.arange(problem.n_items, dtype=np.int32)
+    tails = np.searchsorted(pairs.parents, np.arange(problem.n_items + 1))
+    groups = ItemLists(tails + np.arange(len(tails)), np.insert(pairs.items[:, 0], tails[:-1], items))
+    of_heads = np.column_stack([problem.item_counts, np.zeros_like(items)])
+    counts = np.insert(pair_counts, tails[:-1].repeat(2), of_heads.ravel()).astype(np.int32)
+    job = job_for(len(pairs) * problem.n_items, problem.job)
+    return job.run(lambda _: _gen_sub_nodes(groups, 1, counts, problem), title="Counting candidate groups")
 
 
 def _one_pass(

@@ -16,15 +16,18 @@ nothing of kinds, labels or constraints: `mining.algorithms` prepares its proble
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from importlib import import_module
+from typing import Any
 
 from basketry.core.families import Families
 from basketry.data.arrays import Ints
 from basketry.data.lists import ItemLists
 from basketry.errors import TooLargeError, option, spell
 from basketry.runtime.job import Job
+from basketry.runtime.pipeline import Stop
 
 _MAX_PLACES = 2**31 - 1
 _RANGES_PER_THREAD = 8
+_ITEMS_PER_PIECE = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -75,10 +78,24 @@ class Problem:
         """The check that a kernel's `Stack` makes before it grows, when each thread may have one as large."""
         return lambda n_bytes: self.require(n_bytes * self.job.threads, what, places=n_bytes // 4)
 
-    def item_ranges(self) -> list[tuple[int, int]]:
-        """The ranks in ranges to hand to threads, from the rarest."""
+    def search_by_rarest_item(self, search_of: Callable[[tuple[int, int]], Any], title: str) -> Iterator[Families]:
+        """Share out ranges of ranks among the threads, and yield what is found below them, from rank 0 on.
+
+        `search_of` makes a kernel, whose `next_piece` gives more families, or none at the end, and figures to tally.
+        """
+
+        def search(ranks: tuple[int, int], stop: Stop) -> Iterator[tuple[Families, dict[str, int]]]:
+            kernel = search_of(ranks)
+            while len((piece := kernel.next_piece(_ITEMS_PER_PIECE, stop.flag))[0]):
+                yield piece
+            yield piece
+
         step = self.n_items // (_RANGES_PER_THREAD * self.job.threads) + 1
-        return [(max(0, end - step), end) for end in range(self.n_items, 0, -step)]
+        ranges = [(first, min(first + step, self.n_items)) for first in range(0, self.n_items, step)]
+        for found, figures in self.job.stream(search, ranges, title=title, timed=True, size_of=lambda x: x[0].nbytes):
+            self.tally(**figures)
+            if len(found):
+                yield found
 
 
 @dataclass(frozen=True)

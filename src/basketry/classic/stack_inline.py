@@ -46,7 +46,7 @@ class Stack:
         self.values[self.size] = value
         self.size += 1
 
-    def take(self) -> Any:
-        """Empty the stack into an array."""
+    def take(self, spare: int = 0) -> Any:
+        """Empty the stack into an array, which has `spare` more places."""
         size, self.size = self.size, 0
-        return np.array(np.asarray(self.values)[:size])
+        return np.concatenate([np.asarray(self.values)[:size], np.zeros(spare, np.int32)])

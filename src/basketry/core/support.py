@@ -52,10 +52,6 @@ def ranked(lists: ItemLists, ranks: Codes, job: Job) -> ItemLists:
     return recode(lists, ranks, job_for(5 * len(lists.codes), job))
 
 
-def index_of(rows: ItemLists, n_items: int) -> BasketIndex:
-    return widest(BasketIndex)(rows.offsets, rows.codes, n_items)
-
-
 class SupportCounter:
     """Baskets indexed once, for counting many times. Baskets and itemsets are ascending ranks, as `recode` gives."""
 
@@ -68,7 +64,8 @@ class SupportCounter:
 
         def build(task: tuple[ItemLists, tuple[int, int], int], _: Stop) -> _Block:
             part, block, weight = task
-            return _Block(index_of(part.between(*block), n_items), weight)
+            rows = part.between(*block)
+            return _Block(widest(BasketIndex)(rows.offsets, rows.codes, n_items), weight)
 
         self._blocks = job_for(4 * len(rows.codes), job).map(build, blocks, title=_TITLE)
         self._nanoseconds_per_node = sum(len(part) // 256 + 8 for part in parts.values())

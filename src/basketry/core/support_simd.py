@@ -62,10 +62,6 @@ class BasketIndex:
                     if item < self.n_common:
                         self.columns[item * self.words + (row >> 6)] |= bit(row)
 
-    def transposed(self) -> tuple[Any, Any]:
-        """The rows of each item, as offsets and row numbers."""
-        return np.asarray(self.first_holder)[: self.n_items + 1], np.asarray(self.holders)
-
     def count_pairs(self, first: cython.int, counts: cython.int[:, ::1], weight: cython.int) -> None:
         """Add the count of each pair `other < item` to `counts[item - first, other]`, for the items that have a row."""
         item: cython.int

@@ -74,14 +74,14 @@ def _search(miner: Miner, problem: Problem, kind: Kind, max_len: int, settings: 
 
 
 def _in_codes(found: Families, code_of: Codes, containing: tuple[int, ...]) -> Families:
-    coded = replace(found, codes=np.zeros_like(found.codes))
-    lists_kernel.translate(found.codes[:-SLACK], code_of, coded.codes)
+    """It overwrites the ranks."""
+    lists_kernel.translate(found.codes[:-SLACK], code_of, found.codes)
     if containing:
-        lists = kinds.with_items(kinds.members(coded, fullest=True), np.array(containing, np.int32))
+        lists = kinds.with_items(kinds.members(found, fullest=True), np.array(containing, np.int32))
         return replace(
             found, required=found.required + np.int32(len(containing)), codes=np.pad(lists.codes, (0, SLACK))
         )
-    return coded if coded.required.all() else coded.where(coded.required > 0)
+    return found if found.required.all() else found.where(found.required > 0)
 
 
 def _still_generators(found: Families, baskets: Baskets, containing: tuple[int, ...], job: Job) -> Families:

@@ -1,0 +1,39 @@
+# mypy: disable-error-code="valid-type,untyped-decorator,no-any-return"
+"""Collects what a kernel finds, as `Families`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import cython
+import numpy as np
+
+from basketry.classic.stack_inline import Stack
+from basketry.core.families import SLACK, Families
+
+_SPARE = cython.declare(cython.const[cython.int], 16)
+
+
+@cython.final
+@cython.cclass
+class Findings:
+    shapes: Stack
+    codes: Stack
+
+    def __init__(self, require: Callable[[int], None]) -> None:
+        self.shapes, self.codes = Stack(require), Stack(require)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def begin(self, n_required: cython.longlong, n_optional: cython.longlong, count: cython.longlong) -> cython.int:
+        """Add a family. The caller then pushes its items onto `codes`, which has room for them and a block more."""
+        self.shapes.reserve(3)
+        self.shapes.push(cython.cast(cython.int, n_required))
+        self.shapes.push(cython.cast(cython.int, n_optional))
+        self.shapes.push(cython.cast(cython.int, count))
+        return self.codes.reserve(n_required + n_optional + _SPARE)
+
+    def take(self) -> Any:
+        required, optional, counts = np.ascontiguousarray(self.shapes.take().reshape(-1, 3).T)
+        return Families(required, optional, counts, self.codes.take(spare=SLACK))
