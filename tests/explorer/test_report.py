@@ -11,3 +11,15 @@ def test_the_libraries_cannot_end_their_script_element():
     script = vega.script().lower()
     assert "</script" not in script
     assert "<!--" not in script
+
+
+def test_the_libraries_are_bundled_once_for_a_user(tmp_path, monkeypatch):
+    bundles = iter(["first", "second", "third"])
+    monkeypatch.setattr(vega.library(), "javascript_bundle", lambda: next(bundles))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    assert [vega.script(), vega.script()] == ["first", "first"]
+    [cached] = (tmp_path / "basketry").iterdir()
+    cached.write_bytes(cached.read_bytes().replace(b"first", b"worst"))
+    assert [vega.script(), vega.script()] == ["second", "second"]
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cached / "no folder can be made here"))
+    assert vega.script() == "third"

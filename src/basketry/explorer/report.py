@@ -5,7 +5,6 @@ import hashlib
 import os
 from dataclasses import dataclass
 from html import escape
-from importlib.resources import files
 from pathlib import Path
 from string import Template
 
@@ -70,7 +69,7 @@ def build_report(rules: Rules, held: Rules, evidence: Evidence, title: str) -> R
 
 
 def _page_file(name: str) -> str:
-    return files(__package__).joinpath("page", name).read_text(encoding="utf-8")
+    return (Path(__file__).parent / "page" / name).read_text(encoding="utf-8")
 
 
 def _security_policy(*scripts: str) -> str:

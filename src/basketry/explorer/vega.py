@@ -1,9 +1,14 @@
 """The chart libraries, which the package vl-convert-python holds. Nothing here uses the network."""
 
+import os
+import zlib
+from contextlib import suppress
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from basketry.errors import import_optional
+from basketry.io.output import atomic_output, expanded
 
 Spec = dict[str, Any]
 
@@ -16,8 +21,21 @@ def library() -> ModuleType:
 
 
 def script() -> str:
-    """JavaScript that defines `vega`, `vegaLite` and `vegaEmbed`."""
-    return str(library().javascript_bundle())
+    """JavaScript that defines `vega`, `vegaLite` and `vegaEmbed`. Bundling takes a second, so it is cached."""
+    # In zlib's format for the sake of its checksum: a damaged copy is made anew.
+    cached = _cache_folder() / f"vl-convert-{library().__version__}.js.zlib"
+    with suppress(OSError, zlib.error):
+        return zlib.decompress(cached.read_bytes()).decode()
+    bundle = str(library().javascript_bundle())
+    with suppress(OSError):
+        cached.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with atomic_output(cached) as file:
+            file.write(zlib.compress(bundle.encode(), level=0))
+    return bundle
+
+
+def _cache_folder() -> Path:
+    return expanded(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "basketry"
 
 
 def to_svg(spec: Spec) -> str:
