@@ -50,7 +50,7 @@ def from_labels(labels: Values) -> pa.Array:
 
 def to_labels(values: pa.Array) -> Values:
     """The reverse of `from_labels`."""
-    if not _is_packed(values):
+    if not is_packed(values):
         return list(values.to_pylist())
     return to_numpy(values) if values.type == pa.int64() else to_texts(values)
 
@@ -64,7 +64,8 @@ def to_texts(texts: pa.Array) -> Texts:
     return Texts((ends - ends[0] if ends[0] else ends).astype(np.int64, copy=False), data)
 
 
-def _is_packed(values: pa.Array) -> bool:
+def is_packed(values: pa.Array) -> bool:
+    """Whether `to_labels` needs no Python object for each."""
     return values.type in (pa.int64(), pa.string(), pa.large_string()) and not values.null_count
 
 
@@ -72,7 +73,7 @@ def from_lists(lists: ItemLists, labels: pa.Array, *, coded: bool = False) -> pa
     """Lists of the labels themselves or, if `coded`, of codes with the labels as their dictionary."""
     if coded:
         items = pa.DictionaryArray.from_arrays(from_numpy(lists.codes), labels, safe=False)
-    elif _is_packed(labels):
+    elif is_packed(labels):
         items = from_labels(taken(to_labels(labels), lists.codes))
     else:
         items = labels.take(from_numpy(lists.codes))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 import numpy as np
 
+from basketry.data import lists_kernel
 from basketry.data.arrays import Bytes, Codes, Ints
 from basketry.data.lists import ItemLists
 from basketry.data.texts import Texts
@@ -124,7 +125,7 @@ class Labels(Sequence[Any]):
             return self.take(np.arange(*key.indices(len(self))))
         if not -len(self) <= (code := operator.index(key)) < len(self):
             raise IndexError(f"There is no label {code:,} among {len(self):,}.")
-        return self.values[code] if isinstance(self.values, list) else self.values.item(code % len(self))
+        return self.values.item(code) if isinstance(self.values, np.ndarray) else self.values[code % len(self)]
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.tolist())
@@ -181,7 +182,7 @@ def in_order(labels: Iterable[Any]) -> tuple[Labels, Codes]:
     """The distinct labels in ascending order, and the place among them of each given one, or -1 for None."""
     values = packed(labels)
     if not isinstance(values, list):
-        distinct, places = values.in_order() if isinstance(values, Texts) else _numbers_in_order(values)
+        distinct, places = values.in_order() if isinstance(values, Texts) else numbers_in_order(values)
         return Labels(distinct), places
     places = np.full(len(values), -1, np.int32)
     if NoneType in set(map(type, values)):
@@ -195,23 +196,27 @@ def in_order(labels: Iterable[Any]) -> tuple[Labels, Codes]:
     return Labels(objects[is_new].tolist()), places
 
 
-def _numbers_in_order(numbers: Ints) -> tuple[Ints, Codes]:
-    """Numbers that lie close together need no sort: a table has a place for each."""
-    if len(numbers) and (span := int(numbers.max()) - int(low := numbers.min())) < 8 * len(numbers):
-        above, is_used, place_of = numbers - low, np.zeros(span + 1, np.bool_), np.empty(span + 1, np.int32)
-        is_used[above] = True
-        used = np.flatnonzero(is_used)
-        place_of[used] = np.arange(len(used), dtype=np.int32)
-        return used + low, place_of.take(above)
+def numbers_in_order(numbers: Ints | Codes) -> tuple[Ints, Codes]:
+    """As `in_order`. Numbers that lie close together need no sort: a table has a place for each."""
+    if len(numbers) and (span := int(numbers.max()) - (low := int(numbers.min()))) < min(8 * len(numbers), 2**31 - 1):
+        codes = np.subtract(numbers, low, out=np.empty(len(numbers), np.int32), casting="unsafe")
+        used, place_of = _used([codes], span + 1)
+        lists_kernel.translate(codes, place_of, codes)
+        return used + low, codes
     distinct, places = np.unique(numbers, return_inverse=True)
-    return distinct, places.astype(np.int32)
+    return distinct.astype(np.int64), places.astype(np.int32)
 
 
 def in_use(lists: Iterable[ItemLists], n_labels: int) -> tuple[list[int], Codes]:
     """The codes that `lists` hold, which may be a few of millions, and the place among them of each such code."""
-    is_used, place_of = np.zeros(n_labels, np.bool_), np.zeros(n_labels, np.int32)
-    for each in lists:
-        is_used[each.codes] = True
+    used, place_of = _used((each.codes for each in lists), n_labels)
+    return used.tolist(), place_of
+
+
+def _used(parts: Iterable[Codes], n_codes: int) -> tuple[Ints, Codes]:
+    is_used, place_of = np.zeros(n_codes, np.bool_), np.zeros(n_codes, np.int32)
+    for codes in parts:
+        lists_kernel.mark_codes(codes, is_used.view(np.uint8))
     used = np.flatnonzero(is_used)
     place_of[used] = np.arange(len(used), dtype=np.int32)
-    return used.tolist(), place_of
+    return used, place_of

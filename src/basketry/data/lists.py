@@ -74,6 +74,12 @@ class ItemLists:
         lists_kernel.count_codes(self.codes, counts)
         return counts
 
+    def transposed(self, n_items: int) -> "ItemLists":
+        """For each code, the lists that hold it, in ascending order."""
+        offsets, rows = offsets_of(self.item_counts(n_items)), np.empty(len(self.codes), np.int32)
+        lists_kernel.transpose(self.offsets, self.codes, offsets[:-1].copy(), rows)
+        return ItemLists(offsets, rows)
+
     def count_among(self, items: Iterable[int]) -> Ints:
         """How many of `items` each list holds."""
         codes = np.fromiter(items, np.int64)

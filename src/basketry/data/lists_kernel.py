@@ -47,6 +47,29 @@ def count_codes(codes: cython.const[Item][::1], counts: cython.longlong[::1]) ->
             counts[codes[at]] += 1
 
 
+def mark_codes(codes: cython.const[cython.int][::1], is_used: cython.uchar[::1]) -> None:
+    at: cython.Py_ssize_t
+    with cython.nogil:
+        for at in range(codes.shape[0]):
+            is_used[codes[at]] = 1
+
+
+def transpose(
+    offsets: cython.const[cython.longlong][::1],
+    codes: cython.const[cython.int][::1],
+    ends: cython.longlong[::1],
+    out: cython.int[::1],
+) -> None:
+    """Append the number of each list to the lists of its codes, which so far reach `ends[code]` in `out`."""
+    row: cython.int
+    at: cython.longlong
+    with cython.nogil:
+        for row in range(offsets.shape[0] - 1):
+            for at in range(offsets[row], offsets[row + 1]):
+                out[ends[codes[at]]] = row
+                ends[codes[at]] += 1
+
+
 def count_wanted(
     offsets: cython.const[cython.longlong][::1],
     codes: cython.const[cython.int][::1],

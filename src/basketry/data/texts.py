@@ -43,7 +43,7 @@ class Texts:
     def __iter__(self) -> Iterator[str]:
         return iter(self.tolist())
 
-    def item(self, row: int) -> str:
+    def __getitem__(self, row: int) -> str:
         return self.data[self.offsets[row] : self.offsets[row + 1]].tobytes().decode()
 
     def tolist(self) -> list[str]:

@@ -1,7 +1,7 @@
 """The stamp that makes a Parquet file one that `load` can restore: what it holds, its facts and the format version.
 
-The stamp is JSON under the key `basketry` of the file's metadata. Labels lie under `basketry.labels`, as a compressed
-Arrow stream in base 64, which keeps their type.
+The stamp is JSON under the key `basketry` of the file's metadata. Labels lie under `basketry.labels`, as a Parquet
+file of their own in base 64, which keeps their type.
 """
 
 import base64
@@ -12,12 +12,15 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 
+from basketry.data.labels import Labels
 from basketry.errors import DataError
 
 FORMAT_VERSION = 1
 
 _STAMP, _LABELS = b"basketry", b"basketry.labels"
+_ENCODINGS = {pa.large_string(): "DELTA_BYTE_ARRAY", pa.int64(): "DELTA_BINARY_PACKED"}
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,12 @@ def read_stamp(metadata: Mapping[bytes, bytes] | None, name: object) -> Stamp | 
     )
 
 
+def storable(labels: Labels) -> pa.Array:
+    if pa.types.is_nested((array := labels.to_arrow()).type):
+        raise DataError(f"Parquet would not give back labels such as {labels[0]!r}.\nTry: labels that are text")
+    return array
+
+
 def _plain(value: object) -> object:
     if isinstance(value, np.generic):
         return value.item()
@@ -62,13 +71,22 @@ def _plain(value: object) -> object:
 
 
 def _packed(labels: pa.Array) -> bytes:
-    sink, batch = pa.BufferOutputStream(), pa.RecordBatch.from_arrays([labels], ["label"])
-    with pa.ipc.new_stream(sink, batch.schema, options=pa.ipc.IpcWriteOptions(compression="zstd")) as stream:
-        stream.write_batch(batch)
+    """Labels ascend, so each is stored as its difference from the one before."""
+    sink, encoding = pa.BufferOutputStream(), _ENCODINGS.get(labels.type)
+    table = pa.Table.from_arrays([labels], ["label"])
+    pq.write_table(
+        table,
+        sink,
+        use_dictionary=False,
+        column_encoding=encoding,
+        write_statistics=False,
+        row_group_size=len(table) + 1,
+    )
     return base64.b64encode(sink.getvalue())
 
 
 def _unpacked(text: bytes) -> pa.Array:
-    labels = pa.ipc.open_stream(base64.b64decode(text)).read_all().column(0).chunk(0)
+    column = pq.ParquetFile(pa.BufferReader(base64.b64decode(text))).read(use_threads=False).column(0)
+    labels = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
     labels.validate(full=True)
     return labels

@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,18 +10,13 @@ import pandas as pd
 from basketry.api.read import read
 from basketry.association.sides import keys
 from basketry.core.support import count_support
-from basketry.data.arrays import Codes, Flags, Ints
+from basketry.data.arrays import Ints
 from basketry.data.baskets import Baskets
 from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.errors import DataError
-from basketry.io.read.entries import Entries, into_baskets
-from basketry.io.read.keys import by_row
-from basketry.runtime.brief import job_for
+from basketry.io.read.matrices import present_cells
 from basketry.runtime.job import Job
-from basketry.runtime.pipeline import Stop
-
-_CELLS_PER_TASK = 1 << 21
 
 # Programs and tests match these messages, so they are mlxtend's to the letter.
 _NUMBERED_COLUMNS = (
@@ -65,7 +60,7 @@ def baskets_of(frame: pd.DataFrame) -> Baskets:
     if not frame.size:
         return Baskets(ItemLists.of([[]] * len(frame)), positions)
     if set(frame.dtypes) == {np.dtype(bool)}:
-        return Baskets(_true_cells(frame.to_numpy()), positions)
+        return Baskets(present_cells(frame.to_numpy()), positions)
     plain = frame.copy(deep=False)
     plain.index, plain.columns = pd.RangeIndex(len(frame)), pd.RangeIndex(len(positions))
     found = read(plain, format="one-hot")
@@ -89,22 +84,6 @@ class WithNulls:
         """Row by row of the arguments: in how many rows all of `true` are true and all of `known` are known."""
         nothing = ItemLists(np.zeros(len(true or known or ()) + 1, np.int64), np.empty(0, np.int32))
         return count_support(self.rows, keys(true or nothing, known or nothing, self.width), Job())
-
-
-def _true_cells(flags: Flags) -> ItemLists:
-    """The usual frame is one block of booleans, nearly all false, which is scanned once in the order of its memory."""
-    order: Literal["C", "F"] = "C" if flags.flags.c_contiguous else "F"
-    cells = flags.ravel(order)
-
-    def scan(start: int, _: Stop) -> tuple[Codes, Codes]:
-        places = np.flatnonzero(cells[start : start + _CELLS_PER_TASK]) + start
-        major, minor = np.divmod(places, flags.shape[order == "C"])
-        rows, columns = (major, minor) if order == "C" else (minor, major)
-        return rows.astype(np.int32), columns.astype(np.int32)
-
-    parts = job_for(len(cells) // 8, Job()).map(scan, range(0, len(cells), _CELLS_PER_TASK), title="Reading")
-    entries = [Entries(columns, [], rows) for rows, columns in parts]
-    return ItemLists(*into_baskets(entries, by_row(len(flags), None, []))[:2])
 
 
 def _values_in(column: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -10,8 +10,10 @@ import pyarrow.parquet as pq
 
 from basketry.data.arrow import from_labels, from_lists, from_numpy
 from basketry.data.baskets import Baskets
+from basketry.data.labels import Labels, in_order
 from basketry.errors import DataError
-from basketry.io.saved import Stamp
+from basketry.io.read.labels import joined
+from basketry.io.saved import Stamp, storable
 from basketry.runtime.job import Job
 
 ITEMS, IDS, SOURCE_ROWS = "items", "basket", "source_row"
@@ -22,25 +24,29 @@ _ITEMS_PER_GROUP = 1 << 21
 
 
 def write(chunks: Iterable[Baskets], file: BinaryIO, format: str, job: Job) -> None:
-    unused: dict[Any, None] = {}
+    unused = Labels.of([])
     with ExitStack() as stack:
         writer = None
         for chunk in chunks:
-            unused |= dict.fromkeys(chunk.labels[code] for code in np.flatnonzero(chunk.item_counts == 0))
             for group in _row_groups(chunk):
-                writer = writer or stack.enter_context(pq.ParquetWriter(file, group.schema))
+                writer = writer or stack.enter_context(_writer(file, group.schema))
                 if group.schema != writer.schema:
                     raise DataError("These baskets change their type of label or their columns midway.\nTry: jsonl")
                 writer.write_table(group, row_group_size=max(1, len(group)))
-        writer = writer or stack.enter_context(pq.ParquetWriter(file, pa.schema({ITEMS: pa.large_list(pa.string())})))
+            if more := chunk.labels.take(np.flatnonzero(chunk.item_counts == 0)):
+                unused = in_order(joined([unused.values, more.values]))[0] if unused else more
+        writer = writer or stack.enter_context(_writer(file, pa.schema({ITEMS: pa.large_list(pa.string())})))
         # The rows give every other label back.
-        writer.add_key_value_metadata(Stamp("Baskets", {}, from_labels(list(unused)) if unused else None).as_metadata())
+        writer.add_key_value_metadata(Stamp("Baskets", {}, unused.to_arrow() if unused else None).as_metadata())
+
+
+def _writer(file: BinaryIO, schema: pa.Schema) -> pq.ParquetWriter:
+    # The lowest and highest item of a row group would help no reader to skip it.
+    return pq.ParquetWriter(file, schema, write_statistics=[name for name in schema.names if name != ITEMS])
 
 
 def _row_groups(chunk: Baskets) -> Iterator[pa.Table]:
-    labels = chunk.labels.to_arrow()
-    if pa.types.is_nested(labels.type):
-        raise DataError(f"Parquet cannot keep labels such as {chunk.labels[0]!r}.\nTry: labels that are text")
+    labels = storable(chunk.labels)
     others = {} if chunk.ids is None else {IDS: chunk.ids}
     if chunk.source_rows is not None:
         others[SOURCE_ROWS] = from_numpy(chunk.source_rows)

@@ -27,36 +27,40 @@ class Entries:
     codes: Codes
     labels: RawLabels
     rows: NDArray[Any] | None = None
-    """The row of each code, unless there is exactly one code a row."""
+    """The row of each code. Without these, and without `lengths`, there is exactly one code a row."""
+    lengths: Ints | None = None
+    """For codes in the order of their rows: how many each row has."""
 
     @classmethod
     def of(cls, column: Column, separator: str | None) -> "Entries":
-        rows = None if column.lengths is None else np.repeat(np.arange(len(column), dtype=np.int32), column.lengths)
         if separator is None:
-            return cls(column.codes, column.labels(), rows)
+            return cls(column.codes, column.labels(), lengths=column.lengths)
         parts = read_lists([*(_split(text, separator) for text in column.texts()), []])
         lists = ItemLists(parts.offsets, parts.codes).take(
             column.by_row(np.arange(len(column.values)), len(column.values))
         )
-        return cls(
-            lists.codes, parts.labels, np.repeat(np.arange(len(lists)) if rows is None else rows, lists.lengths())
-        )
+        ends = lists.offsets if column.lengths is None else lists.offsets[offsets_of(column.lengths)]
+        return cls(lists.codes, parts.labels, lengths=np.diff(ends))
+
+    def baskets(self, grouping: Grouping) -> Codes:
+        """The basket of each code, or -1."""
+        of_row = grouping.of_row if self.rows is None else grouping.of_row.take(self.rows)
+        return of_row if self.lengths is None else np.repeat(of_row, self.lengths)
 
 
 def into_baskets(entries: Sequence[Entries], grouping: Grouping) -> tuple[Ints, Codes, RawLabels]:
-    """A counting sort."""
-
-    def baskets_of(part: Entries) -> Codes:
-        return grouping.of_row if part.rows is None else grouping.of_row[part.rows]
-
+    """A counting sort. Where the codes of a lone column are already in place, they are handed on without a copy."""
+    if len(entries) == 1 and (only := entries[0]).rows is None and grouping.is_in_runs():
+        starts = np.append(grouping.first_rows, len(grouping.of_row))
+        return starts if only.lengths is None else offsets_of(only.lengths)[starts], only.codes, only.labels
     lengths = np.zeros(len(grouping), np.int64)
     for part in entries:
-        columns_kernel.count_entries(baskets_of(part), lengths)
+        columns_kernel.count_entries(part.baskets(grouping), lengths)
     offsets = offsets_of(lengths)
     ends, codes = offsets[:-1].copy(), np.empty(offsets[-1], np.int32)
     first_code = 0
     for part in entries:
-        columns_kernel.place_entries(baskets_of(part), part.codes, first_code, ends, codes)
+        columns_kernel.place_entries(part.baskets(grouping), part.codes, first_code, ends, codes)
         first_code += len(part.labels)
     return offsets, codes, entries[0].labels if len(entries) == 1 else joined([part.labels for part in entries])
 

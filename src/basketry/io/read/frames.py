@@ -3,15 +3,18 @@
 import datetime
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from basketry.data.arrays import Ints
+from basketry.data.arrays import Flags, Ints
 from basketry.data.arrow import from_labels, from_numpy
+from basketry.data.lists import ItemLists
 from basketry.errors import DataError
 from basketry.io.read.labels import RawLabels, as_text
+from basketry.io.read.matrices import present_cells
 from basketry.io.read.objects import code_objects, is_basket, read_lists
 from basketry.io.read.table import Batch, Table
 from basketry.runtime.job import Job
@@ -62,7 +65,8 @@ class ObjectTable(Table):
         self.headings = ["" if label is None else str(label) for label in labels]
 
     def sample(self) -> list[list[Any]]:
-        return [[_sampled(value) for value in column[: self.sample_size]] for column in self._columns]
+        heads = (column[: self.sample_size] for column in self._columns)
+        return [head.tolist() if _holds_numbers(head) else list(map(_sampled, head)) for head in heads]
 
     def batches(self, positions: Sequence[int], job: Job) -> Iterator[Batch]:
         yield (_as_arrow(self._columns[position]) for position in positions)
@@ -82,6 +86,22 @@ class ObjectTable(Table):
         if not _is_sparse(getattr(column, "dtype", None)):
             return None
         return np.compress(column.sp_values > 0, column.sp_index.indices)
+
+
+class FlagTable(ObjectTable):
+    """A matrix of booleans after the columns of an index. It is scanned once, and not a column at a time."""
+
+    def __init__(self, name: str, labels: list[Any], index: Sequence[Any], flags: Flags) -> None:
+        super().__init__(name, labels, [*index, *flags.T], tuple(range(len(index))))
+        self._flags = flags
+
+    @cached_property
+    def _rows_of_columns(self) -> ItemLists:
+        return present_cells(self._flags.T)
+
+    def sparse_rows(self, position: int) -> Ints | None:
+        column = position - len(self.index)
+        return None if column < 0 else self._rows_of_columns.row(column).astype(np.int64)
 
 
 def table_of(source: Any) -> Table | None:
@@ -154,13 +174,20 @@ def _of_pandas(frame: Any) -> Table:
     index = frame.index
     is_plain = index.names == [None] and index.dtype.kind in "iu"
     levels = [at for at, name in enumerate(index.names) if not is_plain and (name is None or name not in frame.columns)]
-    columns = [index.get_level_values(at).array for at in levels] + [series.array for _, series in frame.items()]
+    columns = [index.get_level_values(at).array for at in levels]
     labels = frame.columns.tolist()
     # A pivot table has the name of its values above every column.
     if frame.columns.nlevels > 1 and len({label[:-1] for label in labels}) == 1:
         labels = [label[-1] for label in labels]
     labels = [index.names[at] for at in levels] + labels
+    if set(frame.dtypes) == {np.dtype(bool)}:
+        return FlagTable("the frame", labels, columns, frame.to_numpy())
+    columns += [_values_of(series) for _, series in frame.items()]
     return ObjectTable("the frame", labels, columns, tuple(range(len(levels))))
+
+
+def _values_of(series: Any) -> Any:
+    return series.to_numpy() if _holds_numbers(series) else series.array
 
 
 def _of_arrow(source: Any) -> pa.Table:
@@ -229,6 +256,10 @@ def _sampled(value: Any) -> Any:
     if is_basket(value):
         return list(value) if hasattr(value, "__len__") else []
     return None if type(value).__name__ in ("NAType", "NaTType") else value
+
+
+def _holds_numbers(column: Any) -> bool:
+    return isinstance(dtype := getattr(column, "dtype", None), np.dtype) and dtype.kind in "biuf"
 
 
 def _is_sparse(dtype: Any) -> bool:

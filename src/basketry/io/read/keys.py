@@ -22,6 +22,10 @@ class Grouping:
     def __len__(self) -> int:
         return len(self.first_rows)
 
+    def is_in_runs(self) -> bool:
+        """Whether no row is left out, and the rows of each basket follow one another."""
+        return bool(self.of_row[:1].min(initial=0) >= 0 and np.all(self.of_row[1:] >= self.of_row[:-1]))
+
 
 def by_row(n_rows: int, kept: Flags | None, index: Sequence[Column]) -> Grouping:
     first_rows = np.arange(n_rows) if kept is None else np.flatnonzero(kept)

@@ -79,11 +79,12 @@ class Rows:
         self._choose_rows(blank_rows)
         grouping = self._grouping(len(next(iter(self._columns.values())) if blank_rows is None else blank_rows))
         offsets, codes, labels = into_baskets(self._entries() if entries is None else entries, grouping)
+        # The next step may overwrite the codes of a column.
+        details = {"ids": grouping.ids, "attributes": self._attributes(grouping)}
         labels, blank = without_unused(codes, labels)
         if plan.layout in ("order-lines", "table"):
             self._skipped["blank cell{s} skipped"] = blank
         untyped = self._table.untyped or plan.item_sep is not None
-        details = {"ids": grouping.ids, "attributes": self._attributes(grouping)}
         return Found(offsets, codes, labels, plan.how(self._table), untyped, self._skipped, details)
 
     def leave_out(self, rows: Flags, why: str | None) -> None:

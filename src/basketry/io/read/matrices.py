@@ -4,10 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from basketry.data.lists import ItemLists, offsets_of
+from basketry.data.arrays import Ints
+from basketry.data.labels import numbers_in_order
+from basketry.data.lists import ItemLists
 from basketry.errors import DataError, spell
 from basketry.io.read.found import Found
 from basketry.io.read.objects import read_lists
+from basketry.runtime.job import Job
 
 _CELLS_PER_SLICE = 1 << 22
 
@@ -16,12 +19,15 @@ def read_sparse(matrix: Any) -> Found:
     if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
         raise DataError("A sparse matrix must hold real numbers, in two dimensions.\nTry: a row for each basket")
     rows = matrix.tocsr()
+    stored = slice(0, rows.indptr[-1])
+    if (rows.data[stored] > 0).all():
+        return _by_column_number(rows.indptr.astype(np.int64), rows.indices[stored], rows.shape[1])
+    # Repeated cells add up, and may cancel out.
     if not rows.has_canonical_format:
         rows = rows.copy()
         rows.sum_duplicates()
-    stored = slice(0, rows.indptr[-1])
-    codes = np.where(rows.data[stored] > 0, rows.indices[stored], -1).astype(np.int32, copy=False)
-    return _by_column_number(rows.indptr.astype(np.int64), codes, rows.shape[1])
+    present = np.flatnonzero(rows.data[: rows.indptr[-1]] > 0)
+    return _by_column_number(np.searchsorted(present, rows.indptr), rows.indices[present], rows.shape[1])
 
 
 def read_dense(matrix: Any, format: str | None) -> Found:
@@ -30,13 +36,26 @@ def read_dense(matrix: Any, format: str | None) -> Found:
         raise DataError(f"A one-hot matrix must hold numbers, not {matrix.dtype}.\nTry: matrix.astype(float)")
     if not is_numeric or (format or _layout(matrix)) == "baskets":
         return read_lists(matrix)
-    step, parts = max(1, _CELLS_PER_SLICE // max(1, matrix.shape[1])), []
-    for start in range(0, len(matrix), step):
-        present = np.ma.filled(matrix[start : start + step] > 0, False)
-        columns = np.flatnonzero(present) % max(1, matrix.shape[1])
-        parts.append(ItemLists(offsets_of(np.count_nonzero(present, axis=1)), columns.astype(np.int32)))
-    lists = ItemLists.join(parts)
+    lists = present_cells(matrix)
     return _by_column_number(lists.offsets, lists.codes, matrix.shape[1])
+
+
+def present_cells(matrix: Any) -> ItemLists:
+    """For each row, the columns that are true or above zero. Few are, so it is scanned in the order of its memory."""
+    is_by_column = matrix.strides[0] < matrix.strides[1]
+    lines = matrix.T if is_by_column else matrix
+    width = max(1, lines.shape[1])
+    step = _CELLS_PER_SLICE // width + 1
+
+    def scan(start: int, _: object = None) -> ItemLists:
+        some = lines[start : start + step]
+        places = np.flatnonzero(np.ma.filled(some if some.dtype == np.bool_ else some > 0, False))
+        offsets = np.searchsorted(places, np.arange(len(some) + 1) * width)
+        return ItemLists(offsets, (places % width).astype(np.int32))
+
+    starts = range(0, len(lines), step)
+    lists = ItemLists.join(Job().map(scan, starts, title="Reading") if len(starts) > 2 else map(scan, starts))
+    return lists.transposed(len(matrix)) if is_by_column else lists
 
 
 def _layout(matrix: Any) -> str:
@@ -54,12 +73,7 @@ def _layout(matrix: Any) -> str:
     )
 
 
-def _by_column_number(offsets: Any, codes: Any, width: int) -> Found:
+def _by_column_number(offsets: Ints, columns: Any, width: int) -> Found:
     """Only the columns that are in use become items, so the width costs nothing."""
-    from basketry.data.arrow import from_numpy, to_numpy
-    from basketry.io.read.columns import encode
-
-    column = encode("", from_numpy(codes))
-    numbers = to_numpy(column.values) if len(codes) else np.empty(0, np.int64)
-    labels = numbers if numbers.min(initial=0) >= 0 else [None if each < 0 else each for each in numbers.tolist()]
-    return Found(offsets, column.codes, labels, f"a one-hot matrix of {width:,} columns")
+    used, places = numbers_in_order(columns)
+    return Found(offsets, places, used, f"a one-hot matrix of {width:,} columns")

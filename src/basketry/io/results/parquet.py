@@ -17,9 +17,8 @@ import pyarrow.parquet as pq
 from basketry.data import arrow
 from basketry.data.lists import ItemLists
 from basketry.data.result import Column, Result
-from basketry.errors import DataError
 from basketry.io.results.source import Source
-from basketry.io.saved import Stamp
+from basketry.io.saved import Stamp, storable
 
 _ROW_GROUP_BYTES = 16 << 20
 _DICTIONARY_BYTES = 1 << 18
@@ -61,9 +60,7 @@ class _Backlog:
 
 def write(source: Source, file: BinaryIO) -> int:
     summary = source.summary
-    labels = summary.labels.to_arrow()
-    if pa.types.is_nested(labels.type):
-        raise DataError(f"Parquet would not give back labels such as {summary.labels[0]!r}.\nTry: labels that are text")
+    labels = storable(summary.labels)
     names = list(dict.fromkeys([*summary.columns, *summary.stored]))
     # Codes spare the writer from hashing each item, but it then repeats all the labels in every row group.
     coded = labels.type == pa.large_string() and labels.nbytes <= _DICTIONARY_BYTES
@@ -78,11 +75,12 @@ def write(source: Source, file: BinaryIO) -> int:
         return _Batch(converted, math.ceil(len(batch) * bytes_per_row))
 
     schema = arrow.record_batch(summary.between(0, 1), names, labels, coded=coded).schema
+    recurring = _recurring(schema)
     # This wrapper counts the bytes, even where the file cannot tell its position.
     sink = pa.PythonFile(file, "w")
     # Without Arrow's own schema in the file, every reader sees ordinary lists and strings.
     with (
-        pq.ParquetWriter(sink, schema, store_schema=False, write_statistics=False) as writer,
+        pq.ParquetWriter(sink, schema, store_schema=False, write_statistics=False, use_dictionary=recurring) as writer,
         source.map(convert) as batches,
         closing(backlog.drain(batches)) as drained,
     ):
@@ -92,6 +90,15 @@ def write(source: Source, file: BinaryIO) -> int:
             bytes_per_row = sink.tell() / rows
         writer.add_key_value_metadata(_stamp(source.summary, labels).as_metadata())
     return rows
+
+
+def _recurring(schema: pa.Schema) -> list[str]:
+    """The columns that pay for a dictionary. Ratios of several counts seldom recur, and hashing them takes long."""
+    return [
+        f"{each.name}.list.element" if pa.types.is_large_list(each.type) else each.name
+        for each in schema
+        if each.type != pa.float64() or each.name == "support"
+    ]
 
 
 def _row_groups(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:

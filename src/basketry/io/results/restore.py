@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from basketry.data import arrow
+from basketry.data.arrays import Codes
 from basketry.data.growing import GrowingLists
 from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists, offsets_of
@@ -79,15 +80,20 @@ def _column(values: pa.Array, labels: pa.Array) -> Column:
 def _lists(values: pa.Array, labels: pa.Array) -> ItemLists:
     # Arrow cannot search among an extension type, such as UUID, but it can among what stores it.
     items, labels = (getattr(each, "storage", each) for each in (values.flatten(), labels))
-    if pa.types.is_dictionary(items.type):
-        places = pc.index_in(items.dictionary.cast(labels.type), value_set=labels).take(items.indices)
-    else:
-        places = pc.index_in(items.cast(labels.type), value_set=labels)
-    if values.null_count or places.null_count:
+    items = items.dictionary_encode()
+    places = _places(items.dictionary.cast(labels.type), labels)
+    if values.null_count or items.null_count or places.min(initial=0) < 0:
         raise DataError("it holds unknown items")
-    offsets, codes = offsets_of(arrow.to_numpy(values.value_lengths())), arrow.to_numpy(places)
+    offsets, codes = offsets_of(arrow.to_numpy(values.value_lengths())), places.take(arrow.to_numpy(items.indices))
     starts_list = np.zeros(len(codes) + 1, bool)
     starts_list[offsets] = True
     if not (starts_list[1:-1] | (codes[1:] > codes[:-1])).all():
         raise DataError("the items of a row are out of order")
     return ItemLists(offsets, codes)
+
+
+def _places(items: pa.Array, labels: pa.Array) -> Codes:
+    """The code of each item, or -1. A search takes no longer for labels that no row uses, as hashing them would."""
+    if arrow.is_packed(labels):
+        return Labels(arrow.to_labels(labels)).find(Labels(arrow.to_labels(items)))
+    return arrow.to_numpy(pc.index_in(items, value_set=labels).fill_null(-1))
