@@ -5,12 +5,13 @@ from typing import Any
 
 import cython
 import numpy as np
+from cython.cimports.cpython.list import PyList_CheckExact, PyList_GET_ITEM, PyList_GET_SIZE
+from cython.cimports.cpython.long import PyLong_CheckExact
 
 from basketry.errors import DataError
 from basketry.io.read.coder_inline import Coder, enlarged
 
 _DIRECT_NUMBERS = 1 << 20
-_BASKETS_AHEAD = cython.declare(cython.const[cython.int], 64)
 
 
 @cython.final
@@ -24,7 +25,6 @@ class ObjectCoder:
     objects: list[Any]
     codes: cython.int[::1]
     n_codes: cython.longlong
-    touched: cython.longlong
 
     def __init__(self, expected: int) -> None:
         self.ints, self.only_ints = Coder(_DIRECT_NUMBERS), True
@@ -51,25 +51,18 @@ class ObjectCoder:
         """As `add_stream`, from `baskets[start:]`."""
         ends: cython.longlong[::1] = np.empty(at_most, np.int64)
         row: cython.Py_ssize_t = 0
-        while row < ends.shape[0] and start + row < len(baskets):
-            if row % _BASKETS_AHEAD == 0:
-                self._fetch(baskets, start + row, min(start + row + _BASKETS_AHEAD, len(baskets)))
+        # The usual case has a loop of its own, which is tight enough for the cache misses of several baskets to overlap.
+        try:
+            while row < min(ends.shape[0], len(baskets) - start) and self._add_ints(cython.cast(object, PyList_GET_ITEM(baskets, start + row))):
+                ends[row] = self.n_codes
+                row += 1
+        except OverflowError:
+            self._leave_ints()
+        while row < min(ends.shape[0], len(baskets) - start):
             self._add_basket(baskets[start + row], as_list)
             ends[row] = self.n_codes
             row += 1
         return np.asarray(ends)[:row]
-
-    @cython.cfunc
-    def _fetch(self, baskets: list[Any], start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> None:
-        """Baskets lie all over the memory. Touched in a tight loop, their cache misses overlap."""
-        row: cython.Py_ssize_t
-        for row in range(start, stop):
-            self.touched += type(baskets[row]) is list
-        for row in range(start, stop):
-            basket = baskets[row]
-            if type(basket) is list and len(cython.cast(list, basket)):
-                self.touched += cython.cast(list, basket)[0] is None
-                self.touched += cython.cast(list, basket)[len(cython.cast(list, basket)) - 1] is None
 
     @cython.cfunc
     @cython.inline
@@ -83,42 +76,54 @@ class ObjectCoder:
 
     @cython.ccall
     def add(self, items: list[Any]) -> None:
-        count: cython.Py_ssize_t = len(items)
-        start: cython.longlong = self.n_codes
-        at: cython.Py_ssize_t = 0
-        if start + count > self.codes.shape[0]:
-            self.codes = enlarged(self.codes[:start], 2 * (start + count))
+        try:
+            if self._add_ints(items):
+                return
+        except OverflowError:
+            pass
         if self.only_ints:
-            at = self._add_ints(items)
+            self._leave_ints()
+        count: cython.Py_ssize_t = len(items)
+        at: cython.Py_ssize_t = 0
+        self._reserve(count)
         while at < min(count, len(items)):
             item = items[at]
             code = self.code_of.get(item) if type(item) is str else None
-            self.codes[start + at] = self._look_up(item) if code is None else code
+            self.codes[self.n_codes + at] = self._look_up(item) if code is None else code
             at += 1
         self.n_codes += at
 
     @cython.cfunc
     @cython.inline
-    def _add_ints(self, items: list[Any]) -> cython.Py_ssize_t:
-        """Returns how many items it took, up to the first that is not a 64-bit int."""
-        at: cython.Py_ssize_t = 0
-        start: cython.longlong = self.n_codes
-        try:
-            for at in range(len(items)):
-                item = items[at]
-                if type(item) is not int:
-                    return self._leave_ints(at)
-                self.codes[start + at] = self.ints.of_number(cython.cast(cython.longlong, item))
-        except OverflowError:
-            return self._leave_ints(at)
-        return len(items)
+    def _reserve(self, count: cython.Py_ssize_t) -> cython.int:
+        if self.n_codes + count > self.codes.shape[0]:
+            self.codes = enlarged(self.codes[: self.n_codes], 2 * (self.n_codes + count))
+        return 0
 
     @cython.cfunc
-    def _leave_ints(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    @cython.inline
+    def _add_ints(self, items: object) -> cython.bint:
+        """Add a list that has only ints, and nothing of any other. Raises `OverflowError` beyond 64 bits."""
+        if not self.only_ints or not PyList_CheckExact(items):
+            return False
+        at: cython.Py_ssize_t
+        number: cython.Py_ssize_t
+        start: cython.longlong = self.n_codes
+        self._reserve(PyList_GET_SIZE(items))
+        for at in range(PyList_GET_SIZE(items)):
+            # Items are borrowed, as a change to its reference count would send each back to memory.
+            if not PyLong_CheckExact(cython.cast(object, PyList_GET_ITEM(items, at))):
+                return False
+            number = cython.cast(object, PyList_GET_ITEM(items, at))
+            self.codes[start + at] = self.ints.of_number(number)
+        self.n_codes += PyList_GET_SIZE(items)
+        return True
+
+    @cython.cfunc
+    def _leave_ints(self) -> None:
         self.only_ints = False
         for number in self.ints.numbers().tolist():
             self._look_up(number)
-        return at
 
     @cython.cfunc
     def _look_up(self, item: Any) -> object:
