@@ -32,6 +32,8 @@ if PLATFORM.startswith("win"):
 else:
     # Without contraction, floats round alike on every instruction set.
     COMMON_FLAGS = ["-O1" if CHECKED else "-O3", "-g0", "-ffp-contract=off"]
+    # Kernels count on inlining to turn arguments into constants, which GCC declines for larger functions.
+    COMMON_FLAGS += [] if CHECKED else ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
     X86_FLAGS = {
         "portable": ["-march=x86-64-v2"],
         "avx2": ["-march=x86-64-v3"],

@@ -48,6 +48,13 @@ def repeating(rng):
     return [distinct[row] for row in rng.zipf(1.2, 20_000) % 150], int(rng.integers(1, 60))
 
 
+def patterned(rng):
+    """Nearly whole patterns among noise: common witnesses, which dominate the noise."""
+    patterns = rng.permutation(200)[:120].reshape(30, 4)
+    kept = [pattern[rng.random(4) < 0.85] for pattern in patterns[rng.integers(0, 30, 4000)]]
+    return [[*items.tolist(), *rng.integers(0, 200, 3).tolist()] for items in kept], int(rng.integers(1, 4))
+
+
 @settings(max_examples=150)
 @given(st.data())
 def test_every_kind_and_constraint_agrees_with_the_oracle(instruction_set, data):
@@ -64,6 +71,7 @@ def test_every_kind_and_constraint_agrees_with_the_oracle(instruction_set, data)
     [
         (dense, {"column_steps", "repacks"}),
         (sparse, {"row_steps", "word_steps"}),
+        (patterned, {"row_steps"}),
         (wide, {"column_steps", "repacks"}),
         (repeating, {"column_steps"}),
     ],

@@ -5,8 +5,7 @@ import cython
 
 from basketry.core.bits_inline import popcount
 from basketry.engine.stack_inline import (
-    CLOSED,
-    WORD,
+    MAXIMAL,
     Entry,
     Node,
     Stack,
@@ -81,16 +80,16 @@ def meet(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def covers(s: Stack, node: cython.pointer[Node], outer: Entry, inner: Entry) -> cython.bint:
+def covers(s: Stack, width: cython.longlong, outer: Entry, inner: Entry) -> cython.bint:
     """Whether `outer` is in every basket of `inner`."""
     block: cython.longlong
     at: cython.longlong
     outside: cython.ulonglong = 0
-    if node.form == WORD:
+    if width == 0:
         return (inner.place & ~outer.place) == 0
-    if outer.count < inner.count:
+    if width > 8 and outer.count < inner.count:
         return False
-    for block in range(0, node.width, 4):
+    for block in range(0, width, 4):
         for at in range(4):
             outside |= s.parent_words[inner.place + block + at] & ~s.parent_words[outer.place + block + at]
         if outside:
@@ -121,6 +120,60 @@ def fill_tail(
     close_tail(s, child, tail)
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def fill_witnesses(
+    s: Stack,
+    node: cython.pointer[Node],
+    width: cython.longlong,
+    index: cython.longlong,
+    child: cython.pointer[Node],
+    one_is_enough: cython.bint,
+) -> cython.void:
+    left: cython.ulonglong = s.entries[node.first + index].place
+    end: cython.longlong = child.first + child.size
+    out: cython.longlong = child.words_end
+    shifts: cython.longlong = node.shifts
+    min_count: cython.int = s.min_count
+    other: cython.longlong
+    met: Entry
+    for other in range(node.first + index + 1, node.first + node.size):
+        met = meet(s, width, shifts, left, s.entries[other], out)
+        s.entries[end] = met
+        end += met.count >= min_count
+        out += width * (met.count >= min_count)
+        if one_is_enough and met.count >= min_count:
+            break
+    s.work += node.size - index - 1
+    child.size, child.words_end = end - child.first, out
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def step(
+    s: Stack, node: cython.pointer[Node], width: cython.longlong, index: cython.longlong, child: cython.pointer[Node]
+) -> cython.bint:
+    chosen: Entry = s.entries[node.first + index]
+    other: cython.longlong
+    if s.has_witnesses:
+        for other in range(node.first + index + 1, node.first + node.size):
+            if covers(s, width, s.entries[other], chosen):
+                return False
+    fill_tail(s, node, width, index, child)
+    s.work += index
+    keep_generators(s, child)
+    if s.has_witnesses and may_descend(s, child):
+        fill_witnesses(s, node, width, index, child, False)
+    elif s.kind == MAXIMAL and child.tail == 0:
+        # One frequent witness shows that a leaf is not maximal.
+        fill_witnesses(s, node, width, index, child, True)
+    return True
+
+
 @cython.inline
 @cython.cfunc
 @cython.nogil
@@ -129,38 +182,15 @@ def branch_from_columns(
     s: Stack, node: cython.pointer[Node], index: cython.longlong, child: cython.pointer[Node]
 ) -> cython.int:
     """Fill in `child`, which adds entry `index`. Returns 0 if a witness rules out its whole subtree."""
-    chosen: Entry = s.entries[node.first + index]
-    other: cython.longlong
-    met: Entry
-    if s.has_witnesses:
-        for other in range(node.first + index + 1, node.first + node.size):
-            if covers(s, node, s.entries[other], chosen):
-                return 0
     reserve(s, child.first + node.size + 1, child.words_end + (node.size + 2) * node.width, 0)
-    # With the width a constant, the compiler unrolls the intersection.
+    # With the width a constant, the compiler unrolls the intersections.
     if node.width == 0:
-        fill_tail(s, node, 0, index, child)
-    elif node.width == 4:
-        fill_tail(s, node, 4, index, child)
-    elif node.width == 8:
-        fill_tail(s, node, 8, index, child)
-    else:
-        fill_tail(s, node, node.width, index, child)
-    s.work += index
-    keep_generators(s, child)
-
-    descends: cython.bint = may_descend(s, child)
-    if s.has_witnesses and (descends or (s.kind != CLOSED and child.tail == 0)):
-        for other in range(node.first + index + 1, node.first + node.size):
-            met = meet(s, node.width, node.shifts, chosen.place, s.entries[other], child.words_end)
-            s.entries[child.first + child.size] = met
-            child.size += met.count >= s.min_count
-            child.words_end += node.width * (met.count >= s.min_count)
-            s.work += 1
-            # One frequent witness is enough to show that a leaf is not maximal.
-            if child.size and not descends:
-                break
-    return 1
+        return step(s, node, 0, index, child)
+    if node.width == 4:
+        return step(s, node, 4, index, child)
+    if node.width == 8:
+        return step(s, node, 8, index, child)
+    return step(s, node, node.width, index, child)
 
 
 @cython.cfunc

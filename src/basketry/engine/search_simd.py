@@ -46,7 +46,7 @@ class Search:
     """Steps taken from a node in each form, and then the numbers of repacks and of tables."""
 
     def __init__(self, root: Any, batch: int, keeps_items: bool) -> None:
-        s: Stack = Stack(len(root.ranking), root.longest, batch)
+        s: Stack = Stack(root.count, len(root.ranking), root.longest, batch)
         s.kind, s.min_len, s.max_len = _KINDS[root.query.kind], root.query.min_len, root.query.max_len
         s.min_count, s.keeps_items = root.query.min_count, keeps_items
         s.has_witnesses = s.kind in (CLOSED, MAXIMAL)
@@ -75,6 +75,7 @@ class Search:
         np.asarray(s.optional)[: node.optional] = root.in_all
         entries = np.asarray(s.entries)[: node.size]
         entries["item"], entries["count"] = root.ranking.codes, root.ranking.counts
+        # Witnesses are read by every task, so columns need their places from the start.
         entries["place"] = (1 + np.arange(node.size)) * node.width
 
     def report_root(self) -> None:
@@ -215,7 +216,9 @@ class Search:
     def branch(
         self, s: Stack, node: cython.pointer[Node], index: cython.longlong, child: cython.pointer[Node]
     ) -> cython.int:
-        child[0] = node[0]
+        # Field by field: a copy of the whole struct would have to wait for the stores just made to it.
+        child.form, child.width, child.shifts, child.optional = node.form, node.width, node.shifts, node.optional
+        child.words_end, child.ints_end = node.words_end, node.ints_end
         child.count, child.required = s.entries[node.first + index].count, node.required + 1
         child.first, child.tail, child.next_child = node.first + node.size, 0, 0
         child.compares_siblings = s.kind == GENERATORS

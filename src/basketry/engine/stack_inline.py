@@ -100,6 +100,7 @@ class Stack:
 
     # Scratch, valid within one step. `tally` and `masks` have a place for each item and are zero between steps.
     gathered: cython.int[::1]
+    block_starts: cython.longlong[::1]
     spare: cython.ulonglong[::1]
     tally: cython.int[::1]
     masks: cython.ulonglong[::1]
@@ -117,11 +118,12 @@ class Stack:
     found_counts: cython.int[::1]
     found_codes: cython.int[::1]
 
-    def __init__(self, n_items: int, longest: int, batch: int) -> None:
+    def __init__(self, n_baskets: int, n_items: int, longest: int, batch: int) -> None:
         self.required, self.optional = np.empty((2, longest + 32), np.int32)
         self.entries = np.empty(2 * n_items + 64, ENTRY)
         self.words, self.spare = np.empty((2, 0), np.uint64)
         self.ints, self.gathered = np.empty((2, 0), np.int32)
+        self.block_starts = np.zeros(n_baskets // 64 + 2, np.int64)
         self.tally, self.picked, self.ordered = np.zeros((3, n_items + 32), np.int32)
         self.masks = np.zeros(n_items + 1, np.uint64)
         self.new_number = np.empty(n_items + 1, np.int64)

@@ -53,7 +53,9 @@ class ObjectCoder:
         row: cython.Py_ssize_t = 0
         # The usual case has a loop of its own, which is tight enough for the cache misses of several baskets to overlap.
         try:
-            while row < min(ends.shape[0], len(baskets) - start) and self._add_ints(cython.cast(object, PyList_GET_ITEM(baskets, start + row))):
+            while row < min(ends.shape[0], len(baskets) - start) and self._add_ints(
+                cython.cast(object, PyList_GET_ITEM(baskets, start + row))
+            ):
                 ends[row] = self.n_codes
                 row += 1
         except OverflowError:
