@@ -3,8 +3,11 @@
 There, the baskets of thousands of itemsets are each too many for memory, and partitioning would write them all out.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
+from functools import cache, partial
 from math import comb
 
 import numpy as np
@@ -16,15 +19,21 @@ from basketry.core.families import Families
 from basketry.core.lookup import ItemsetIndex
 from basketry.core.on_disk import BYTES_PER_ITEM, BYTES_PER_ROW
 from basketry.core.prefix_tree import PrefixTree
+from basketry.core.repeats import by_weight
 from basketry.core.support import SupportCounter
 from basketry.data.arrays import Flags, Ints
 from basketry.data.lists import ItemLists
 from basketry.errors import TooLargeError, option
+from basketry.partitioned.budget import without_a_file
 from basketry.partitioned.scope import Scope
-from basketry.partitioned.store import Store
+from basketry.partitioned.spill import Spill
+from basketry.partitioned.store import Piece, Store
 from basketry.runtime.job import Job
 
 MANY_ITEMSETS = 64
+
+Weighted = dict[int, Store]
+"""Rows of ranks, by how many baskets each stands for."""
 
 
 def is_dense(scope: Scope, memory: int) -> bool:
@@ -54,6 +63,10 @@ class Levels:
 
     def search(self) -> Iterator[Families]:
         """In ranks. Raises `TooLargeError` if the candidates of some length do not fit."""
+        with closing(Spill(without_a_file(self.memory))) as spill:
+            yield from self._search(cache(partial(self._ranked, spill)))
+
+    def _search(self, ranked: Callable[[], Weighted]) -> Iterator[Families]:
         query, counts = self.scope.query, self.scope.ranking.counts
         ranks = np.arange(len(counts), dtype=np.int32)
         level = Level(ranks[:, None], np.zeros_like(ranks))
@@ -63,7 +76,7 @@ class Levels:
                 yield from self._report(level, counts, kept)
                 if level.length >= query.max_len:
                     return
-            longer, longer_counts = self._next(level.where(counts >= self._min_count()))
+            longer, longer_counts = self._next(level.where(counts >= self._min_count()), ranked)
             if self.job.timed_out:
                 return
             if query.kind != "all":
@@ -80,6 +93,19 @@ class Levels:
                         return
             level, counts = longer, longer_counts
 
+    def _ranked(self, spill: Spill) -> Weighted:
+        """The baskets cut down to their frequent items, which leaves many of them equal."""
+        stores: Weighted = defaultdict(partial(Store, spill))
+
+        def write(baskets: ItemLists) -> dict[int, Piece]:
+            merged = by_weight(self.scope.ranked(baskets), Job(1, progress=False))
+            return {weight: Store(spill).write(rows) for weight, rows in merged.items()}
+
+        for pieces in self.store.scan(write, self.cells_at_once, self.job, "Counting"):
+            for weight, piece in pieces.items():
+                stores[weight].add(piece)
+        return stores
+
     def _min_count(self) -> int:
         return max(self.scope.query.min_count or 1, self.floor())
 
@@ -88,7 +114,7 @@ class Levels:
         if kept.any():
             yield Families.plain(level.where(kept).lists, counts[kept])
 
-    def _next(self, level: Level) -> tuple[Level, Ints]:
+    def _next(self, level: Level, ranked: Callable[[], Weighted]) -> tuple[Level, Ints]:
         """The frequent itemsets of one more item."""
         n_items = len(self.scope.ranking)
         if level.length == 1:
@@ -108,9 +134,10 @@ class Levels:
             candidates, trees = Level.join([], level.length + 1), []
 
         def count(baskets: ItemLists) -> Ints:
-            return SupportCounter(self.scope.ranked(baskets), n_items, Job(1, progress=False)).count_trees(trees)
+            return SupportCounter(baskets, n_items, Job(1, progress=False), merge_repeats=False).count_trees(trees)
 
-        parts = self.store.scan(count, self.cells_at_once, self.job, "Counting") if len(candidates) else ()
-        counts = sum(parts, np.zeros(len(candidates), np.int64))
+        counts = np.zeros(len(candidates), np.int64)
+        for weight, store in ranked().items() if len(candidates) else ():
+            counts += weight * sum(store.scan(count, self.cells_at_once, self.job, "Counting"))
         frequent = counts >= self._min_count()
         return candidates.where(frequent), counts[frequent]

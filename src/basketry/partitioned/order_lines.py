@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from basketry.core.lookup import ItemsetIndex
-from basketry.data.arrays import Ints
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.io.read.columns import text_buffers
 from basketry.partitioned import keyed_kernel
@@ -33,7 +32,7 @@ def with_keys(parts: ItemLists, ids: Any) -> ItemLists:
     codes[offsets[:-1]] = key_lengths
     for ends, text in columns:
         keyed_kernel.spell_keys(ends, text, places, codes)
-    keyed_kernel.copy_slices(parts.codes, parts.offsets, lengths, codes, places)
+    keyed_kernel.copy_lists(parts.offsets, parts.codes, places, codes)
     return ItemLists(offsets, codes)
 
 
@@ -74,17 +73,5 @@ def _deal(parts: ItemLists, buckets: list[Store]) -> list[tuple[Store, Piece]]:
 
 
 def _join(parts: ItemLists) -> ItemLists:
-    starts = parts.offsets[:-1] + 1
-    key_lengths = parts.codes[starts - 1].astype(np.int64)
-    firsts = ItemsetIndex(_slices(parts, starts, key_lengths)).firsts
-    order = np.argsort(firsts, kind="stable")
-    items = _slices(parts, (starts + key_lengths)[order], (parts.offsets[1:] - starts - key_lengths)[order])
-    opens = np.flatnonzero(firsts[order] == order)
-    return ItemLists(np.append(items.offsets[opens], len(items.codes)), items.codes)
-
-
-def _slices(lists: ItemLists, starts: Ints, lengths: Ints) -> ItemLists:
-    offsets = offsets_of(lengths)
-    codes = np.empty(offsets[-1], np.int32)
-    keyed_kernel.copy_slices(lists.codes, starts, lengths, codes, offsets)
-    return ItemLists(offsets, codes)
+    firsts = ItemsetIndex(ItemLists(*keyed_kernel.keys_of(parts.offsets, parts.codes))).firsts
+    return ItemLists(*keyed_kernel.join_items(parts.offsets, parts.codes, firsts))

@@ -10,12 +10,13 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from typing import TypeVar
 
 import numpy as np
 
 from basketry.core.families import Families
 from basketry.core.on_disk import BYTES_PER_ITEM, BYTES_PER_ROW
-from basketry.data.arrays import Codes, Floats, Ints
+from basketry.data.arrays import Codes, Ints
 from basketry.data.baskets import Baskets
 from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
@@ -30,6 +31,7 @@ from basketry.query import Roots
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
 
+Value = TypeVar("Value")
 Findings = Generator[Families, None, None]
 
 LARGEST_GROUP = 256 << 20
@@ -74,7 +76,11 @@ class Searcher:
         if is_dense(scope, self.memory) and (by_levels := self._by_levels(scope, store)) is not None:
             yield from map(scope.in_codes, by_levels)
             return
-        with closing(self._in_groups(scope, store, 0, scope.bytes_by_root(), scope.ranked)) as in_ranks:
+        costs = scope.bytes_by_root()
+        # Without their rare items, the baskets may fit after all.
+        fits = BYTES_PER_ROW * scope.n_baskets + BYTES_PER_ITEM * int(scope.ranking.counts.sum()) <= self.memory
+        cuts = balanced_cuts(costs, 1 if fits else self._groups_for(costs.sum()))
+        with closing(self._in_groups(scope, store, cuts, scope.ranked)) as in_ranks:
             found: Iterator[Families] = map(scope.in_codes, in_ranks)
             if scope.query.kind == "generators":
                 found = self.only_generators(found, store, lambda lists: rarest_of(lists, scope.ranking))
@@ -94,7 +100,8 @@ class Searcher:
             yield from self._in_memory(scope, group)
         elif len(roots) > 1:
             costs = scope.bytes_by_root()[roots.start : roots.stop]
-            yield from self._in_groups(scope, store, roots.start, costs * max(1, group.nbytes / costs.sum()))
+            cuts = balanced_cuts(costs, self._groups_for(max(costs.sum(), group.nbytes)))
+            yield from self._in_groups(scope, store, [roots.start + cut for cut in cuts], _same)
         else:
             counts = self.count_items(store, len(scope.ranking))
             if not self.job.timed_out:
@@ -102,7 +109,8 @@ class Searcher:
 
     def _by_levels(self, scope: Scope, store: Store) -> Iterable[Families] | None:
         """None if the candidates outgrow the memory. Partitioning is then slow, but still exact."""
-        levels = Levels(scope, store, self.memory // 2, self.cells_at_once, self.floor, self.job)
+        # Counting takes a quarter of the memory for a cell that dealing does.
+        levels = Levels(scope, store, self.memory // 2, 4 * self.cells_at_once, self.floor, self.job)
         self.stats.update(dense_scopes=1)
         if self.floor():
             # A threshold that rises with what is found has to see each length at once.
@@ -129,17 +137,13 @@ class Searcher:
         keep_items = self.keep_items or query.kind == "generators"
         return search(baskets, query, self.job, _same, keep_items=keep_items, floor=self.floor, batch=self.batch)
 
+    def _groups_for(self, n_bytes: float) -> int:
+        return min(math.ceil(n_bytes / min(self.memory / 4, LARGEST_GROUP)), MOST_GROUPS)
+
     def _in_groups(
-        self,
-        scope: Scope,
-        store: Store,
-        first: int,
-        costs: Floats,
-        ranked: Callable[[ItemLists], ItemLists] | None = None,
+        self, scope: Scope, store: Store, cuts: list[int], ranked: Callable[[ItemLists], ItemLists]
     ) -> Findings:
-        """The roots from `first` on, which are expected to take `costs` bytes each."""
-        wanted = math.ceil(costs.sum() / min(self.memory / 4, LARGEST_GROUP))
-        cuts = [first + cut for cut in balanced_cuts(costs, min(wanted, MOST_GROUPS))]
+        """The roots between `cuts`, in waves of groups."""
         items = np.append(0, np.cumsum(scope.items_by_root()))[cuts]
         expected = np.diff(items).clip(max=store.items)
         waves = (np.cumsum(expected) - expected) // (_SPILL_PER_WAVE * max(1, store.items))
@@ -148,7 +152,7 @@ class Searcher:
             if self.job.timed_out or self._is_below_floor(scope, range(bounds[0], bounds[-1])):
                 return
             with closing(Spill(0)) as spill:
-                groups = self._deal(scope, store, bounds, ranked or (lambda lists: lists), spill)
+                groups = self._deal(scope, store, bounds, ranked, spill)
                 yield from self._each(scope, [] if self.job.timed_out else groups)
 
     def _deal(
@@ -204,5 +208,5 @@ class _Share(Job):
         return -math.inf if self._stop else math.inf
 
 
-def _same(found: Families) -> Families:
-    return found
+def _same(value: Value) -> Value:
+    return value
