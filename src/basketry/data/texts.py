@@ -57,6 +57,12 @@ class Texts:
         """The texts numbered `rows`, none of which is negative."""
         return Texts(*texts_kernel.gathered(self.offsets, self.data, np.ascontiguousarray(rows, np.int32)))
 
+    def followed_by(self, ending: str) -> "Texts":
+        rows = np.full(2 * len(self), len(self), np.int32)
+        rows[::2] = np.arange(len(self))
+        pieces = Texts.join([self, Texts.of([ending])]).take(rows)
+        return Texts(pieces.offsets[::2].copy(), pieces.data)
+
     def marked(self, *, first: bytes = b"", anywhere: bytes = b"", last: bytes = b"") -> Flags:
         """Which are empty, or have one of these bytes in that place. It picks the few that Python must look at."""
         tables = _table(first), _table(anywhere)[: 256 * bool(anywhere)], _table(last)

@@ -3,9 +3,13 @@
 from collections.abc import Iterable
 from typing import BinaryIO
 
+import numpy as np
+
 from basketry.data.baskets import Baskets
+from basketry.data.labels import Labels
+from basketry.data.texts import Texts
 from basketry.errors import DataError
-from basketry.io.baskets.text import ascending, under_one_header, write_lists
+from basketry.io.baskets.text import ascending, one_each, under_one_header, write_lists
 from basketry.runtime.job import Job
 
 _ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
@@ -15,8 +19,17 @@ def write(chunks: Iterable[Baskets], file: BinaryIO, format: str, job: Job) -> N
     for chunk, is_first in under_one_header(chunks, format):
         if not chunk.labels:
             raise DataError("ARFF needs at least one item, and every basket is empty.\nTry: jsonl or parquet")
+        codes = np.arange(len(chunk.labels))
         if is_first:
-            declared = [f"@attribute '{str(label).translate(_ESCAPES)}' {{0, 1}}" for label in chunk.labels]
-            file.write("\n".join(["@relation baskets", *declared, "@data", ""]).encode())
-        present = [f"{code} 1" for code in range(len(chunk.labels))]
-        write_lists(ascending(chunk), present, file, job, separator=", ", marks=("{", "}\n"))
+            file.write(b"@relation baskets\n")
+            marks = "@attribute '", "' {0, 1}\n"
+            write_lists(
+                one_each(codes), chunk.labels, file, job, spell=_escaped, separator="", marks=marks, inner=" &()+%,"
+            )
+            file.write(b"@data\n")
+        present = Labels(Texts.of_numbers(codes).followed_by(" 1"))
+        write_lists(ascending(chunk), present, file, job, separator=", ", marks=("{", "}\n"), inner=" ")
+
+
+def _escaped(label: object) -> str:
+    return str(label).translate(_ESCAPES)

@@ -11,4 +11,14 @@ from basketry.runtime.job import Job
 
 def write(chunks: Iterable[Baskets], file: BinaryIO, format: str, job: Job) -> None:
     for chunk in chunks:
-        write_lists(chunk.lists, chunk.labels, file, job, spell=as_json, separator=", ", marks=("[", "]\n"), quote='"')
+        write_lists(
+            chunk.lists,
+            chunk.labels,
+            file,
+            job,
+            spell=as_json,
+            separator=", ",
+            marks=("[", "]\n"),
+            quote='"',
+            inner=" &'()+%,",
+        )

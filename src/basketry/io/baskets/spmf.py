@@ -3,15 +3,36 @@
 from collections.abc import Iterable
 from typing import BinaryIO
 
+import numpy as np
+
 from basketry.data.baskets import Baskets
-from basketry.io.baskets.text import ascending, guarded, on_one_line, under_one_header, write_lists
+from basketry.data.labels import Labels
+from basketry.io.baskets.text import (
+    ascending,
+    guarded,
+    on_one_line,
+    one_each,
+    plain_within,
+    under_one_header,
+    write_lists,
+)
 from basketry.runtime.job import Job
 
 
 def write(chunks: Iterable[Baskets], file: BinaryIO, format: str, job: Job) -> None:
     for chunk, is_first in under_one_header(chunks, format):
+        numbers = np.arange(1, len(chunk.labels) + 1)
         if is_first:
-            names = [guarded(on_one_line(label, format)) for label in chunk.labels]
-            lines = ["@CONVERTED_FROM_TEXT", *(f"@ITEM={number}={name}" for number, name in enumerate(names, 1)), ""]
-            file.write("\n".join(lines).encode())
-        write_lists(ascending(chunk), list(range(1, len(chunk.labels) + 1)), file, job, separator=" ")
+            file.write(b"@CONVERTED_FROM_TEXT\n")
+            write_lists(
+                one_each(numbers - 1),
+                chunk.labels,
+                file,
+                job,
+                spell=lambda label: guarded(on_one_line(label, format)),
+                separator="=",
+                marks=("@ITEM=", "\n"),
+                inner=plain_within(chunk.labels),
+                numbers=numbers,
+            )
+        write_lists(ascending(chunk), Labels(numbers), file, job, separator=" ")

@@ -6,14 +6,14 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from basketry.data.arrays import Ints
+from basketry.data.arrays import Codes, Ints
 from basketry.data.baskets import Baskets
 from basketry.data.braces import quoted
 from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.data.result import Column, Result
 from basketry.errors import DataError
-from basketry.io.read.labels import FORMULA_LIKE
+from basketry.io.read.labels import FORMULA_LIKE, SPACE_ENDS, SPACE_STARTS
 from basketry.io.results.source import Source
 from basketry.io.results.text import Layout, write_text
 from basketry.runtime.job import Job
@@ -23,7 +23,7 @@ _NEEDS_QUOTES = re.compile(r'[,;|\t"\r\n]|\A[\[{\ufeff]')
 
 def write_lists(
     lists: ItemLists,
-    labels: list[Any] | Labels,
+    labels: Labels,
     file: BinaryIO,
     job: Job,
     *,
@@ -31,16 +31,25 @@ def write_lists(
     separator: str,
     marks: tuple[str, str] = ("", "\n"),
     quote: str = "",
+    inner: str = "",
     numbers: Ints | None = None,
 ) -> None:
-    """A line for each list, between the two `marks`, and after its number if there are `numbers`."""
+    """A line for each list, between the two `marks`, and after its number if there are `numbers`. See `Layout`."""
     stored: dict[str, Column] = {"items": lists, "count": lists.lengths() if numbers is None else numbers}
-    rows = Result(stored=stored, labels=Labels.of(labels), n_baskets=len(lists), min_count=1)
+    rows = Result(stored=stored, labels=labels, n_baskets=len(lists), min_count=1)
     columns, all_marks = (
         (["items"], marks) if numbers is None else (["count", "items"], [marks[0], separator, marks[1]])
     )
-    layout = Layout(columns=columns, marks=all_marks, separator=separator, label=spell, cell=str, quote=quote)
+    layout = Layout(
+        columns=columns, marks=all_marks, separator=separator, label=spell, cell=str, quote=quote, inner=inner
+    )
     write_text(Source(rows, job, None), file, layout)
+
+
+def plain_within(labels: Labels, *, spaces: bool = True) -> str:
+    """The `inner` of `Layout` under which `cell` leaves a plain word as it is. A space makes a comment of `//`."""
+    may_be_comment = labels.is_text and labels.texts().marked(first=b"/").any()
+    return "&'()+%" + " " * (spaces and not may_be_comment)
 
 
 def guarded(label: Any) -> str:
@@ -64,15 +73,23 @@ def on_one_line(label: Any, format: str) -> Any:
 def distinct_as_text(chunks: Iterable[Baskets]) -> Iterator[Baskets]:
     """Refuses labels that would be read back as one, since reading drops the spaces around them."""
     for chunk in chunks:
-        padded = [label for label in chunk.labels if isinstance(label, str) and label != label.strip()]
-        first = {label: label for label in chunk.labels} if padded else {}
-        for label in padded:
-            if (other := first.setdefault(label.strip(), label)) != label:
+        padded, first = _padded(chunk.labels), dict[str, str]()
+        bare = [label.strip() for label in padded]
+        for label, text, code in zip(padded, bare, chunk.labels.find(bare), strict=True):
+            if (other := text if code >= 0 else first.setdefault(text, label)) != label:
                 raise DataError(
                     f"{other!r} and {label!r} differ only in spaces, which this format does not keep.\n"
                     "Try: jsonl or parquet, or reading with fold_case"
                 )
         yield chunk
+
+
+def _padded(labels: Labels) -> list[str]:
+    if labels.numbers is not None:
+        return []
+    if labels.is_text:
+        labels = labels.take(np.flatnonzero(labels.texts().marked(first=SPACE_STARTS, last=SPACE_ENDS)))
+    return [label for label in labels if isinstance(label, str) and label != label.strip()]
 
 
 def under_one_header(chunks: Iterable[Baskets], format: str) -> Iterator[tuple[Baskets, bool]]:
@@ -83,6 +100,11 @@ def under_one_header(chunks: Iterable[Baskets], format: str) -> Iterator[tuple[B
             raise DataError(f"The {format} format must know every item before the first basket.\nTry: csv or parquet")
         yield chunk, labels is None
         labels = chunk.labels
+
+
+def one_each(codes: Codes | Ints) -> ItemLists:
+    """A list for each code."""
+    return ItemLists(np.arange(len(codes) + 1), codes.astype(np.int32, copy=False))
 
 
 def ascending(baskets: Baskets) -> ItemLists:
