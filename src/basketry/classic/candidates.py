@@ -83,11 +83,12 @@ class _Table:
 
     def __init__(self, length: int) -> None:
         self.length, self.waiting = length, [_NOT_WAITING]
-        self._level, self._slots = Level.join([], length), np.zeros(0, np.uint64)
+        self._level = self._room = Level.blank(0, length)
+        self._slots = np.zeros(0, np.uint64)
 
     @property
     def nbytes(self) -> int:
-        return len(self._level) * (4 * self.length + 16) + sum(each.nbytes for each in [self._slots, *self.waiting])
+        return max(len(self._level), len(self._room)) * (4 * self.length + 16) + sum(each.nbytes for each in [self._slots, *self.waiting])
 
     @property
     def n_new_joins(self) -> int:
@@ -95,7 +96,7 @@ class _Table:
 
     def add(self, more: Level) -> None:
         self._first_new = unhashed = len(self._level)
-        level = self._level = Level.join([self._level, more], self.length) if self._first_new else more
+        level = self._level = self._extended(more) if self._first_new else more
         if len(self._slots) <= 2 * len(level):
             self._slots, unhashed = np.zeros(2 << len(level).bit_length(), np.uint64), 0
         for start in range(unhashed, len(level), _ROWS_PER_SLICE):
@@ -103,6 +104,14 @@ class _Table:
         self._previous, n_joins = np.empty(len(level), np.int32), np.empty(len(level), np.int64)
         candidates_kernel.link_siblings(level.parents, self._previous, n_joins)
         self._first_join = offsets_of(n_joins[self._first_new :])
+
+    def _extended(self, more: Level) -> Level:
+        first, end = len(self._level), len(self._level) + len(more)
+        if end > len(self._room):
+            self._room = Level.blank(end + end // 2, self.length)
+            self._room.items[:first], self._room.parents[:first] = self._level.items, self._level.parents
+        self._room.items[first:end], self._room.parents[first:end] = more.items, more.parents
+        return self._room.between(0, end)
 
     def tasks(self) -> Iterator[Task]:
         cuts = np.searchsorted(self._first_join, np.arange(0, self.n_new_joins, _ITEMS_PER_TASK // self.length + 1))

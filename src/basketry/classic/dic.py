@@ -176,4 +176,4 @@ class _Longer(_Cohort):
         return self._itemsets.take(promoted)
 
     def solid_boxes(self) -> Families:
-        return self._itemsets.reaching(self.problem.min_count, (self._counters & ~_BOX).astype(np.int64))
+        return self._itemsets.reaching(self.problem.min_count, self._counters & ~_BOX)

@@ -7,7 +7,7 @@ from math import comb, inf, isqrt
 import numpy as np
 
 from basketry.classic.miner import Problem
-from basketry.core.families import Families
+from basketry.core.families import SLACK, Families
 from basketry.data.arrays import Codes, Flags, Ints
 from basketry.data.lists import ItemLists
 
@@ -25,10 +25,14 @@ class Level:
     """Where each stands in the level below, without its first item."""
 
     @classmethod
+    def blank(cls, n_itemsets: int, length: int) -> "Level":
+        return cls(np.empty((n_itemsets, length), np.int32), np.empty(n_itemsets, np.int32))
+
+    @classmethod
     def join(cls, parts: "list[Level]", length: int) -> "Level":
         if len(parts) == 1:
             return parts[0]
-        parts = [cls(np.empty((0, length), np.int32), np.empty(0, np.int32)), *parts]
+        parts = [cls.blank(0, length), *parts]
         return cls(np.concatenate([part.items for part in parts]), np.concatenate([part.parents for part in parts]))
 
     def __len__(self) -> int:
@@ -42,15 +46,21 @@ class Level:
     def lists(self) -> ItemLists:
         return ItemLists(np.arange(0, self.items.size + 1, self.length, dtype=np.int64), self.items.reshape(-1))
 
+    def between(self, first: int, end: int) -> "Level":
+        return Level(self.items[first:end], self.parents[first:end])
+
     def take(self, rows: Ints) -> "Level":
         return Level(self.items.take(rows, axis=0), self.parents.take(rows))
 
     def where(self, kept: Flags) -> "Level":
         return self if kept.all() else self.take(np.flatnonzero(kept))
 
-    def reaching(self, min_count: int, counts: Ints) -> Families:
-        frequent = counts >= min_count
-        return Families.plain(self.where(frequent).lists, counts[frequent])
+    def reaching(self, min_count: int, counts: Ints | Codes) -> Families:
+        rows = np.flatnonzero(counts >= min_count)
+        codes, lengths = np.empty(len(rows) * self.length + SLACK, np.int32), np.full(len(rows), self.length, np.int32)
+        # Only in this mode does NumPy write straight to `out`.
+        self.items.take(rows, axis=0, out=codes[:-SLACK].reshape(-1, self.length), mode="clip")
+        return Families(lengths, np.zeros_like(lengths), counts[rows].astype(np.int32), codes)
 
 
 def bytes_for(n_itemsets: int, length: int) -> int:

@@ -64,8 +64,7 @@ class SupportCounter:
 
         def build(task: tuple[ItemLists, tuple[int, int], int], _: Stop) -> _Block:
             part, block, weight = task
-            rows = part.between(*block)
-            return _Block(widest(BasketIndex)(rows.offsets, rows.codes, n_items), weight)
+            return _Block(widest(BasketIndex)(part.between(*block), n_items), weight)
 
         self._blocks = job_for(4 * len(rows.codes), job).map(build, blocks, title=_TITLE)
         self._nanoseconds_per_node = sum(len(part) // 256 + 8 for part in parts.values())

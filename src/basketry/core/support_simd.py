@@ -12,61 +12,75 @@ import cython
 import numpy as np
 
 from basketry.core.bits_inline import bit, popcount
+from basketry.data.copy_inline import copy_items
 
 _TILE_WORDS = cython.declare(cython.const[cython.longlong], 256)
 _SCRATCH_WORDS = cython.declare(cython.const[cython.longlong], 1 << 17)
-_WORDS_PER_SCANNED_ITEM = cython.declare(cython.const[cython.longlong], 6)
+_WORDS_PER_SCANNED_ITEM = cython.declare(cython.const[cython.longlong], 4)
+_GATHERED = cython.declare(cython.const[cython.longlong], 2048)
+
+
+def _aligned(words: Any) -> Any:
+    """From the first word that begins a cache line, so that no vector straddles two."""
+    return words[(-words.__array_interface__["data"][0] & 63) >> 3 :]
 
 
 @cython.final
 @cython.cclass
 class BasketIndex:
-    """Rows of ascending ranks, with the rows that hold each item, and a column of bits for each common item."""
+    """Rows of ascending ranks, with the places of each item in them, and a column of bits for each common item."""
 
-    offsets: cython.const[cython.longlong][::1]
-    ranks: cython.const[cython.int][::1]
+    ranks: cython.int[::1]
+    n_rows: cython.int
     n_items: cython.int
-    first_holder: cython.longlong[::1]
-    holders: cython.int[::1]
-    """The rows that hold `item` are `holders[first_holder[item]:first_holder[item + 1]]`."""
+    longest: cython.longlong
+    first_prefix: cython.longlong[::1]
+    prefixes: cython.int[:, ::1]
+    """From `first_prefix[item]` on: the start of each row that holds the item, and how many items come before it."""
     scan_cost: cython.longlong[::1]
-    """For each item, how many items come before it in its rows."""
+    """For each item, about how many items its prefixes have."""
     n_common: cython.int
     words: cython.longlong
     columns: cython.ulonglong[::1]
 
-    def __init__(
-        self, offsets: cython.const[cython.longlong][::1], ranks: cython.const[cython.int][::1], n_items: int
-    ) -> None:
-        self.offsets, self.ranks, self.n_items = offsets, ranks, n_items
-        self.words = (offsets.shape[0] + 510) // 512 * 8
-        self.n_common = min(n_items, ranks.shape[0] // max(1, self.words))
-        self.columns = np.zeros(self.n_common * self.words, np.uint64)
-        self.holders = np.empty(ranks.shape[0], np.int32)
-        self.scan_cost = np.zeros(n_items, np.int64)
-        self.first_holder = np.zeros(n_items + 2, np.int64)
-        row: cython.int
-        at: cython.longlong
-        item: cython.int
+    def __init__(self, rows: Any, n_items: int) -> None:
+        counts = rows.item_counts(n_items)
+        self.ranks = np.concatenate([rows.codes, np.zeros(16, np.int32)])
+        self.n_rows, self.n_items, self.longest = len(rows), n_items, rows.lengths().max(initial=0)
+        self.words = (len(rows) + 511) // 512 * 8
+        self.n_common = np.count_nonzero(counts >= max(1, self.words))
+        self.columns = _aligned(np.zeros(self.n_common * self.words + 8, np.uint64))
+        self.prefixes, self.scan_cost = np.empty((len(rows.codes), 2), np.int32), 4 * counts
+        # Shifted by one, so that each item's next place ends as the next item's first.
+        self.first_prefix = np.concatenate([[0, 0], np.cumsum(counts)])
+        offsets: cython.const[cython.longlong][::1] = rows.offsets
+        row: cython.longlong
+        start: cython.int
+        length: cython.int
+        item: cython.longlong
+        place: cython.longlong
         with cython.nogil:
-            for at in range(ranks.shape[0]):
-                self.first_holder[ranks[at] + 2] += 1
-            for item in range(self.n_items):
-                self.first_holder[item + 2] += self.first_holder[item + 1]
-            for row in range(offsets.shape[0] - 1):
-                for at in range(offsets[row], offsets[row + 1]):
-                    item = ranks[at]
-                    self.holders[self.first_holder[item + 1]] = row
-                    self.first_holder[item + 1] += 1
-                    self.scan_cost[item] += at - offsets[row] + 4
+            for row in range(self.n_rows):
+                start = cython.cast(cython.int, offsets[row])
+                for length in range(offsets[row + 1] - start):
+                    item = self.ranks[start + length]
+                    place = self.first_prefix[item + 1]
+                    self.prefixes[place, 0], self.prefixes[place, 1] = start, length
+                    self.first_prefix[item + 1] = place + 1
+                    self.scan_cost[item] += length
                     if item < self.n_common:
                         self.columns[item * self.words + (row >> 6)] |= bit(row)
 
     def count_pairs(self, first: cython.int, counts: cython.int[:, ::1], weight: cython.int) -> None:
-        """Add the count of each pair `other < item` to `counts[item - first, other]`, for the items that have a row."""
+        """Add the count of each pair `other < item` to `counts[item - first, other]`, for the items that have a row.
+
+        Prefixes are gathered and then counted in one flat loop, which has no branch to mispredict at the end of each.
+        """
+        gathered: cython.int[::1] = np.empty(_GATHERED + self.longest + 16, np.int32)
         item: cython.int
         other: cython.int
         place: cython.longlong
+        size: cython.longlong
         at: cython.longlong
         with cython.nogil:
             for item in range(first, first + counts.shape[0]):
@@ -74,11 +88,14 @@ class BasketIndex:
                     for other in range(item):
                         counts[item - first, other] += weight * self.overlap(item * self.words, other * self.words)
                     continue
-                for place in range(self.first_holder[item], self.first_holder[item + 1]):
-                    at = self.offsets[self.holders[place]]
-                    while self.ranks[at] != item:
-                        counts[item - first, self.ranks[at]] += weight
-                        at += 1
+                place = self.first_prefix[item]
+                while place < self.first_prefix[item + 1]:
+                    size = 0
+                    while size < _GATHERED and place < self.first_prefix[item + 1]:
+                        copy_items(self.ranks, self.prefixes[place, 0], self.prefixes[place, 1], gathered, size)
+                        size, place = size + self.prefixes[place, 1], place + 1
+                    for at in range(size):
+                        counts[item - first, gathered[at]] += weight
 
     @cython.cfunc
     @cython.inline
@@ -90,6 +107,16 @@ class BasketIndex:
         for word in range(self.words):
             count += popcount(self.columns[column + word] & self.columns[other + word])
         return cython.cast(cython.int, count)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def fill_block(out: cython.uchar[::1], at: cython.longlong, value: cython.uchar) -> cython.void:
+    lane: cython.longlong
+    for lane in range(16):
+        out[at + lane] = value
 
 
 @cython.final
@@ -108,25 +135,34 @@ class Counting:
     own_column: cython.int[::1]
     """Each item's column in the index."""
     short_column: cython.int[::1]
-    """Each item's column in `scratch`. Items that the subtree lacks share column 0, which is never read."""
+    """Each item's column in `scratch`, or -1 if the subtree lacks it."""
+    short_items: cython.int[::1]
+    """The item of each of those columns."""
     scratch: cython.ulonglong[::1]
+    word_of: cython.ulonglong[::1]
+    """The word being filled for each item. Only those of `short_items` are ever cleared or read."""
+    gathered: cython.int[::1]
+    gathered_bits: cython.uchar[::1]
 
     def __init__(self, tree: Any, index: BasketIndex, stop: object) -> None:
         self.item, self.depth, self.after = tree.item, tree.depth, tree.after
         self.index, self.stop = index, stop
         self.counts = np.zeros(len(tree.item), np.int32)
-        covers = np.empty((tree.height + 1) * _TILE_WORDS, np.uint64)
+        covers = _aligned(np.empty((tree.height + 1) * _TILE_WORDS + 8, np.uint64))
         covers[:_TILE_WORDS] = 0xFFFF_FFFF_FFFF_FFFF
         self.covers = covers
         self.own_column = np.arange(index.n_items, dtype=np.int32)
-        self.short_column = np.zeros(index.n_items, np.int32)
+        self.short_column, self.short_items = np.full((2, index.n_items), -1, np.int32)
+        self.word_of = np.empty(index.n_items, np.uint64)
+        room = min(64 * index.longest + 16, index.ranks.shape[0])
+        self.gathered, self.gathered_bits = np.empty(room, np.int32), np.empty(room, np.uint8)
         self.scratch = np.empty(_SCRATCH_WORDS + index.n_items, np.uint64)
 
     def run(self) -> Any:
         """The count of each node."""
         top: cython.int = 1
         with cython.nogil:
-            self.counts[0] = self.index.offsets.shape[0] - 1
+            self.counts[0] = self.index.n_rows
             while top < self.item.shape[0]:
                 self.count_subtree(top)
                 top = self.after[top]
@@ -137,7 +173,7 @@ class Counting:
     @cython.exceptval(check=False)
     def count_subtree(self, top: cython.int) -> cython.void:
         item: cython.int = self.item[top]
-        held: cython.longlong = self.index.first_holder[item + 1] - self.index.first_holder[item]
+        held: cython.longlong = self.index.first_prefix[item + 1] - self.index.first_prefix[item]
         nodes: cython.longlong = self.after[top] - top
         words: cython.longlong = self.index.words
         first: cython.longlong = 0
@@ -159,48 +195,50 @@ class Counting:
     @cython.exceptval(check=False)
     def count_among_holders(self, top: cython.int) -> cython.void:
         item: cython.int = self.item[top]
-        first: cython.longlong = self.index.first_holder[item]
-        end: cython.longlong = self.index.first_holder[item + 1]
-        n_columns: cython.int = 1
+        first: cython.longlong = self.index.first_prefix[item]
+        end: cython.longlong = self.index.first_prefix[item + 1]
+        n_columns: cython.int = 0
         node: cython.int
         words: cython.longlong
+        word: cython.longlong
+        column: cython.longlong
         for node in range(top, self.after[top]):
-            if not self.short_column[self.item[node]]:
-                self.short_column[self.item[node]] = n_columns
+            if self.short_column[self.item[node]] < 0:
+                self.short_column[self.item[node]], self.short_items[n_columns] = n_columns, self.item[node]
                 n_columns += 1
         while first < end and not self.stop[0]:
             words = min(_TILE_WORDS, self.scratch.shape[0] // n_columns, (end - first + 63) // 64)
-            self.fill_columns(self.scratch, n_columns, words, item, first, min(end, first + 64 * words))
+            for word in range(words):
+                for column in range(n_columns):
+                    self.word_of[self.short_items[column]] = 0
+                self.fill_words(self.index, first, min(end - first, 64))
+                for column in range(n_columns):
+                    self.scratch[column * words + word] = self.word_of[self.short_items[column]]
+                first += 64
             self.intersect(top, self.covers, self.scratch, self.short_column, words, 0, words)
-            first += 64 * words
-        for node in range(top, self.after[top]):
-            self.short_column[self.item[node]] = 0
+        for column in range(n_columns):
+            self.short_column[self.short_items[column]] = -1
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def fill_columns(
-        self,
-        columns: cython.ulonglong[::1],
-        n_columns: cython.int,
-        words: cython.longlong,
-        item: cython.int,
-        first: cython.longlong,
-        end: cython.longlong,
-    ) -> cython.void:
-        """Give each of `holders[first:end]` a bit in the columns of its items up to `item`."""
+    def fill_words(self, index: BasketIndex, first: cython.longlong, n_rows: cython.longlong) -> cython.void:
+        """Give each of `n_rows` prefixes a bit in the words of its items, and of the item that it comes before."""
+        size: cython.longlong = 0
+        row: cython.longlong
+        length: cython.longlong
         at: cython.longlong
-        place: cython.longlong
-        other: cython.int
-        for at in range(n_columns * words):
-            columns[at] = 0
-        for place in range(end - first):
-            at, other = self.index.offsets[self.index.holders[first + place]], -1
-            while other != item:
-                other = self.index.ranks[at]
-                columns[self.short_column[other] * words + (place >> 6)] |= bit(place)
-                at += 1
+        for row in range(n_rows):
+            length = index.prefixes[first + row, 1] + 1
+            at = 0
+            while at < length:
+                copy_items(index.ranks, index.prefixes[first + row, 0] + at, 16, self.gathered, size + at)
+                fill_block(self.gathered_bits, size + at, cython.cast(cython.uchar, row))
+                at += 16
+            size += length
+        for at in range(size):
+            self.word_of[self.gathered[at]] |= bit(self.gathered_bits[at])
 
     @cython.cfunc
     @cython.nogil
