@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -229,3 +230,14 @@ def test_sizes(given, expected):
 def test_wrong_sizes(given):
     with pytest.raises(bk.BasketryError, match="memory_limit='1GB'"):
         bk.count([["a"]], memory_limit=given)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the heaps are glibc's")
+@pytest.mark.parametrize(("free", "expected"), [(8 << 30, []), (300 << 20, [(-8, 1)])])
+def test_the_heaps_of_the_process_are_left_alone_if_there_is_room(lines, monkeypatch, free, expected):
+    calls = []
+    library = SimpleNamespace(mallopt=lambda *arguments: calls.append(arguments))
+    monkeypatch.setattr("basketry.partitioned.budget.ctypes", SimpleNamespace(CDLL=lambda _: library))
+    monkeypatch.setattr("basketry.partitioned.budget.free_memory", lambda: free)
+    bk.scan(lines, memory_limit="1MB", threads=2)
+    assert calls == expected

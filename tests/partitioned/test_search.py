@@ -65,6 +65,20 @@ def test_dense_data_is_counted_by_levels_while_the_candidates_fit(min_count, is_
     assert as_dict(found) == as_dict(bk.itemsets(lists, min_count=min_count, max_len=4))
 
 
+def test_equal_dense_baskets_are_counted_by_their_weights():
+    baskets = bk.read([np.flatnonzero(row).tolist() for row in np.random.default_rng(0).random((100_000, 7)) < 0.9])
+    with mock.patch("basketry.partitioned.search.is_dense", return_value=True):
+        found = bk.itemsets(spill(baskets, 10**9, Job()), min_support=0.6)
+    assert as_dict(found) == as_dict(bk.itemsets(baskets, min_support=0.6))
+
+
+def test_baskets_that_fit_without_their_rare_items_are_one_group():
+    lists = [[row % 3, 3 + row % 2, *range(20 * row + 5, 20 * row + 25)] for row in range(1000)]
+    found = bk.itemsets(on_disk(lists, 110_000), min_count=2)
+    assert found.stats["groups"] == 1
+    assert as_dict(found) == as_dict(bk.itemsets(lists, min_count=2))
+
+
 def test_no_group_is_loaded_that_exceeds_the_budget(monkeypatch):
     from basketry.partitioned.search import Searcher
 

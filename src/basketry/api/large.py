@@ -91,10 +91,8 @@ def _within(data: Any, options: ReadOptions | None, memory_limit: MemoryLimit, j
     elif (needed := sum(map(_needed_for, stored_files(data)))) > (limit or _FITS_ANYWHERE) and needed > (
         limit or free_memory()
     ):
-        from basketry.partitioned.budget import share_one_heap
         from basketry.partitioned.intake import take_in
 
-        share_one_heap()
         return take_in(data, options or ReadOptions(), limit, job)
     is_read = isinstance(data, Baskets) and options is None
     baskets: Baskets = data if is_read else read_source(data, options or ReadOptions(), job)

@@ -8,6 +8,7 @@ from basketry.runtime.memory import free_memory
 _WORKING_SHARE = 0.75
 _LEAST = 500_000
 _LARGEST_IN_MEMORY_SPILL = 16 << 20
+_HEAPS_PER_THREAD = 256 << 20
 _M_ARENA_MAX = -8
 
 
@@ -22,8 +23,11 @@ def without_a_file(memory: int) -> int:
     return min(memory // 8, _LARGEST_IN_MEMORY_SPILL)
 
 
-def share_one_heap() -> None:
-    """glibc gives each thread a heap that reserves 64 MB and keeps what is freed, which no budget can foresee."""
-    if sys.platform == "linux":
+def share_one_heap_if_tight(memory: int, threads: int) -> None:
+    """glibc gives each thread a heap that reserves 64 MB and keeps what is freed, which no budget can foresee.
+
+    The setting lasts as long as the process, so it is made only where those heaps could use up what `memory` leaves.
+    """
+    if sys.platform == "linux" and free_memory() - memory < threads * _HEAPS_PER_THREAD:
         if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
             set_option(_M_ARENA_MAX, 1)

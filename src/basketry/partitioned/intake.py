@@ -23,7 +23,7 @@ from basketry.io.read.found import Found, without_folders
 from basketry.io.read.options import ReadOptions
 from basketry.io.read.parts import PART_BYTES, Parts
 from basketry.partitioned.baskets import SpilledBaskets
-from basketry.partitioned.budget import without_a_file, working_memory
+from basketry.partitioned.budget import share_one_heap_if_tight, without_a_file, working_memory
 from basketry.partitioned.search import Group, Searcher
 from basketry.partitioned.spill import Spill
 from basketry.partitioned.store import Piece, Store
@@ -70,6 +70,7 @@ def take_in(source: Any, options: ReadOptions, limit: int | None, job: Job) -> B
     """Baskets that can be mined within the limit, without keys or attributes: ordinary ones if they turn out to fit."""
     parts, labels = Parts(source, options), _Labels()
     memory = working_memory(limit)
+    share_one_heap_if_tight(memory, job.threads)
     searcher = Searcher(memory, Job(job.threads, progress=job.progress))
     found = parts.found(Job(job.threads, progress=False), min(max(memory // 64, 1 << 12), PART_BYTES))
     coded = ((each, labels.codes_for(each), len(labels.code_of) - 1) for each in found)
