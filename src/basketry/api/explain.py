@@ -8,19 +8,20 @@ from typing import Any
 import numpy as np
 
 from basketry.api.options import item_codes
-from basketry.api.prune import surviving
-from basketry.api.recommend import basket_names
-from basketry.api.rule_data import required_baskets
+from basketry.api.prune import pruning_for
+from basketry.api.recount import count_tables
+from basketry.api.rule_data import basket_names, required_baskets
 from basketry.association.prune import DEFAULT_LEVEL
-from basketry.association.sides import union
-from basketry.association.subsets import SubsetCounts
-from basketry.data.arrays import Flags
+from basketry.association.sides import Splits
+from basketry.association.subsets import scaled
+from basketry.core.on_disk import BasketsOnDisk
 from basketry.data.baskets import Baskets
 from basketry.data.contingency import Contingency
 from basketry.data.explanation import Explanation, Table
 from basketry.data.lists import ItemLists
 from basketry.data.rules import Rules
 from basketry.errors import OptionError, option
+from basketry.mining.rules.subsets import listed_subsets
 from basketry.runtime.job import Job
 
 MOST_SIMPLER_RULES = 5000
@@ -29,17 +30,18 @@ MOST_SIMPLER_RULES = 5000
 def explain(rules: Rules, antecedent: Any, consequent: Any, baskets: Any, job: Job) -> Explanation:
     leading, following = _sides(rules, antecedent, consequent)
     data = required_baskets(rules, baskets, job, "An explanation")
-    family = _counted(rules, data, [leading, *_parts(leading)], following)
-    rule = family[:1]
+    family = _counted(rules, data, [leading, *_parts(leading)], following, job)
+    rule, subsets = family[:1], listed_subsets(family, data)
     both, holding, followed = (rule[name].item() for name in ("count", "antecedent_count", "consequent_count"))
-    has_antecedent, has_consequent = (data.lists.hold_all(side) for side in (leading, following))
+    supporting, contradicting = _witnesses(data, leading, following)
 
     def exactly(*names: str) -> Any:
         values = tuple(rule[name].item() for name in names) if rules.exact else None
         return values[0] if values and len(values) == 1 else values
 
     def passes(prune: str) -> bool:
-        return bool(surviving(rule, prune, DEFAULT_LEVEL, None, job)[0])
+        pruning = pruning_for(rules, prune, DEFAULT_LEVEL)
+        return bool(job.run(lambda stop: pruning.keeps(Splits.of(rule), subsets, stop))[0])
 
     return Explanation(
         antecedent=rule[0].antecedent,
@@ -54,8 +56,8 @@ def explain(rules: Rules, antecedent: Any, consequent: Any, baskets: Any, job: J
         is_significant=passes("significant") if rules.exact else None,
         is_redundant=holding > 0 and not passes("redundant"),
         simpler=family[1:].sort("confidence"),
-        supporting=_names(data, has_antecedent & has_consequent),
-        contradicting=_names(data, has_antecedent & ~has_consequent),
+        supporting=supporting,
+        contradicting=contradicting,
     )
 
 
@@ -87,10 +89,14 @@ def _parts(items: tuple[int, ...]) -> list[tuple[int, ...]]:
     return parts
 
 
-def _counted(rules: Rules, baskets: Baskets, antecedents: list[tuple[int, ...]], consequent: tuple[int, ...]) -> Rules:
+def _counted(
+    rules: Rules, baskets: Baskets, antecedents: list[tuple[int, ...]], consequent: tuple[int, ...], job: Job
+) -> Rules:
     sides = ItemLists.of(antecedents), ItemLists.of([consequent] * len(antecedents))
-    subsets = SubsetCounts(ItemLists.of([]), np.empty(0, np.int64), rules.n_baskets, baskets)
-    both, antecedent, following = np.split(subsets.of(ItemLists.join([union(*sides), *sides])), 3)
+    table = count_tables(*sides, baskets, job)
+    both, antecedent, following = (
+        scaled(counts, len(baskets), rules.n_baskets) for counts in (table.both, table.antecedent, table.consequent)
+    )
     return Rules.of(
         *sides,
         Contingency(both, antecedent, following, rules.n_baskets),
@@ -102,5 +108,10 @@ def _counted(rules: Rules, baskets: Baskets, antecedents: list[tuple[int, ...]],
     )
 
 
-def _names(baskets: Baskets, chosen: Flags) -> list[Any]:
-    return list(basket_names(baskets.take(np.flatnonzero(chosen))).tolist())
+def _witnesses(baskets: Baskets, leading: tuple[int, ...], following: tuple[int, ...]) -> list[list[Any] | None]:
+    """The baskets that support the rule, and those that contradict it. On the disk they have no ids, and no order."""
+    if isinstance(baskets, BasketsOnDisk):
+        return [None, None]
+    rows = np.flatnonzero(baskets.lists.hold_all(leading))
+    follows = baskets.lists.take(rows).hold_all(following)
+    return [basket_names(baskets, each).tolist() for each in (rows[follows], rows[~follows])]

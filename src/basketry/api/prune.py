@@ -19,6 +19,8 @@ from basketry.query import ANY_LENGTH
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
 
+_ITEMS_PER_RULE = 10
+
 
 def pruning_of(prune: object, significance: object, space: SearchSpace, exact: bool) -> Pruning:
     kinds = tuple(one_of("prune", kind, PRUNINGS) for kind in as_list(prune))
@@ -36,20 +38,27 @@ def search_space(demands: Demands, present: Flags, max_len: int) -> SearchSpace:
     )
 
 
-def surviving(rules: Rules, prune: object, significance: object, baskets: Any, job: Job) -> Flags:
-    """Which rules pass. Those not yet judged at the job's deadline do not."""
+def pruning_for(rules: Rules, prune: object, significance: object) -> Pruning:
     n_items = len(rules.labels)
     space = SearchSpace(*rules.search_space or (n_items, n_items, n_items, n_items, ANY_LENGTH))
-    pruning, splits = pruning_of(prune, significance, space, rules.exact), Splits.of(rules)
+    return pruning_of(prune, significance, space, rules.exact)
+
+
+def surviving(rules: Rules, prune: object, significance: object, baskets: Any, job: Job) -> Flags:
+    """Which rules pass. Those not yet judged at the job's deadline do not."""
+    pruning, splits = pruning_for(rules, prune, significance), Splits.of(rules)
 
     def judge(start: int, end: int, subsets: SubsetCounts, stop: Stop) -> Iterator[Flags]:
         yield pruning.keeps(splits.between(start, end), subsets, stop)
 
     if not pruning.kinds:
         return np.ones(len(rules), bool)
+    data = mined_baskets(rules, baskets, job)
+    # A whole result can be judged by itself, which beats a pass over data that is much larger.
     is_whole = len(rules) == rules.n_unfiltered and set(pruning.kinds) == {"redundant"}
-    if is_whole and (keep := not_redundant_among(splits, n_items, job)) is not None:
+    is_small = data is None or data.item_counts.sum() > _ITEMS_PER_RULE * len(rules)
+    if is_whole and is_small and (keep := not_redundant_among(splits, len(rules.labels), job)) is not None:
         return keep
-    subsets = known_counts(rules, mined_baskets(rules, baskets, job), job)
-    keep = np.concatenate([np.empty(0, bool), *subsets.in_batches(judge, rules.antecedents, job, "Pruning")])
+    batches = known_counts(rules, data, job).in_batches(judge, rules.antecedents, job, "Pruning")
+    keep = np.concatenate([np.empty(0, bool), *batches])
     return np.pad(keep, (0, len(rules) - len(keep)))

@@ -6,21 +6,20 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from basketry.api.measures import check_measures, one_measure
 from basketry.api.one_or_many import as_list
 from basketry.api.options import whole_number
-from basketry.api.rule_data import aligned
+from basketry.api.rule_data import aligned, as_column, basket_names
 from basketry.association.measures import MEASURES
 from basketry.association.order import ranking
 from basketry.association.recommend import Recommender
 from basketry.association.sides import Splits
 from basketry.core.size import Size
 from basketry.data.arrays import Ints
-from basketry.data.baskets import Baskets, plain_keys
-from basketry.data.labels import Labels, in_use
+from basketry.data.labels import in_use
 from basketry.data.lists import ItemLists
+from basketry.data.order import Key, order_by
 from basketry.data.recommendations import Recommendation, Recommendations
 from basketry.data.result import Column
 from basketry.data.rules import Rules
@@ -41,18 +40,20 @@ class Adviser:
             check_measures([by], rules.exact, None)
             order = ranking(splits, MEASURES[by], job)
         else:
-            order = np.argsort(-rules[by], kind="stable")
+            order = order_by([Key(rules[by], descending=True)], job)
         self.recommender = Recommender(splits, order, len(rules.labels), job)
         self._labels, self._ancestors = rules.labels, rules.ancestors
         self._antecedents, self._consequents = rules.antecedents, rules.consequents
         self.figures = {name: rules[name] for name in ("count", "confidence", "lift")}
 
     @cached_property
-    def _code_of(self) -> dict[str, int]:
-        """An item that no rule holds changes nothing, unless it belongs to a group."""
+    def _lexicon(self) -> tuple[dict[str, int], dict[int, Any]]:
+        """Codes by text, and labels by code. An item that no rule holds changes nothing, unless it has a group."""
         n_labels = len(self._labels)
         codes = range(n_labels) if self._ancestors else in_use([self._antecedents, self._consequents], n_labels)[0]
-        return {_text_of(self._labels[code]): code for code in codes}
+        labels = self._labels.take(codes)
+        texts = map(str if labels.is_text or labels.numbers is not None else _text_of, labels)
+        return dict(zip(texts, codes, strict=True)), dict(zip(codes, labels, strict=True))
 
     @classmethod
     def of(cls, rules: Rules, by: str, job: Job | None = None) -> "Adviser":
@@ -62,7 +63,7 @@ class Adviser:
         return adviser
 
     def recommend(self, basket: Any, n: int) -> list[Recommendation]:
-        code_of, labels = self._code_of, self._labels
+        code_of, labels = self._lexicon
         codes = {code_of[text] for text in map(_text_of, _items_of(basket)) if text in code_of}
         if self._ancestors:
             codes.update(*[self._ancestors[code] for code in codes])
@@ -116,11 +117,11 @@ def choices_for(rules: Rules, baskets: ItemLists, n: int, by: str, job: Job) -> 
 def recommend_all(rules: Rules, data: Any, n: int, by: str, job: Job) -> Recommendations:
     n, baskets = whole_number("n", n), aligned(data, rules, job)
     items, behind = choices_for(rules, baskets.lists, n, by, job)
-    basket = items.rows_of_codes()
+    basket, (used, place_of) = items.rows_of_codes(), in_use([rules.consequents], len(rules.labels))
     columns: dict[str, Callable[[], Column]] = {
-        "basket": lambda: basket_names(baskets)[basket],
+        "basket": lambda: basket_names(baskets, np.arange(len(baskets)))[basket],
         "rank": lambda: np.arange(1, len(basket) + 1) - items.offsets[basket],
-        "item": lambda: _as_array(rules.labels)[items.codes],
+        "item": lambda: as_column(rules.labels.take(used))[place_of[items.codes]],
         "antecedent": lambda: rules.antecedents.take(behind),
         **{name: partial(values.take, behind) for name, values in Adviser.of(rules, by).figures.items()},
         "rule": lambda: behind,
@@ -136,16 +137,3 @@ def recommend_all(rules: Rules, data: Any, n: int, by: str, job: Job) -> Recomme
         complete=rules.complete,
         notes=(f"No rule has an item to add for {without:,} of the {len(baskets):,} baskets.",) if without else (),
     )
-
-
-def basket_names(baskets: Baskets) -> NDArray[Any]:
-    """Each basket's key in its source, with the parts of a compound key joined, or else its row there, from 0."""
-    if baskets.ids is None:
-        return np.arange(len(baskets)) if baskets.source_rows is None else baskets.source_rows
-    return _as_array(plain_keys(baskets.ids))
-
-
-def _as_array(values: list[Any] | Labels) -> NDArray[Any]:
-    if set(map(type, values)) == {int} and -(2**63) <= min(values) <= max(values) < 2**63:
-        return np.array(values, np.int64)
-    return np.fromiter(values, object, len(values))

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from basketry.api.large import minable
 from basketry.api.measures import NAMES, add_measures
 from basketry.api.rule_data import aligned
 from basketry.association.measures import MEASURES
 from basketry.association.sides import union
+from basketry.association.subsets import count_in
 from basketry.core.lookup import distinct
-from basketry.core.support import count_support
 from basketry.data.baskets import Baskets
 from basketry.data.contingency import Contingency
 from basketry.data.lists import ItemLists
@@ -19,7 +20,7 @@ from basketry.runtime.job import Job
 
 
 def recount(rules: Rules, data: Any, job: Job) -> Rules:
-    baskets = aligned(data, rules, job)
+    baskets = aligned(minable(data, None, job), rules, job)
     if not len(baskets):
         raise DataError("There are no baskets to count the rules in.")
     table = count_tables(rules.antecedents, rules.consequents, baskets, job)
@@ -42,5 +43,5 @@ def recount(rules: Rules, data: Any, job: Job) -> Rules:
 def count_tables(antecedents: ItemLists, consequents: ItemLists, baskets: Baskets, job: Job) -> Contingency:
     lists = job.run(lambda _: ItemLists.join([union(antecedents, consequents), antecedents, consequents]))
     rows, places = distinct(lists)
-    both, antecedent, consequent = np.split(count_support(baskets.lists, lists.take(rows), job)[places], 3)
+    both, antecedent, consequent = np.split(count_in(baskets, lists.take(rows), job)[places], 3)
     return Contingency(both, antecedent, consequent, len(baskets))

@@ -1,22 +1,27 @@
 """Brings baskets and a result together: under one set of codes, and with the counts that the result already knows."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from basketry.api.large import minable
 from basketry.api.read import as_baskets
-from basketry.association.hierarchy import expanded
-from basketry.association.sides import Splits
-from basketry.association.subsets import SubsetCounts
-from basketry.core.support import count_support
+from basketry.association.hierarchy import expanded, lineages_of
+from basketry.association.sides import Splits, singles
+from basketry.association.subsets import SubsetCounts, count_in
+from basketry.core.on_disk import BasketsOnDisk
 from basketry.data.arrays import Codes, Ints
-from basketry.data.baskets import Baskets
+from basketry.data.baskets import Baskets, plain_keys
 from basketry.data.labels import Labels
-from basketry.data.lists import ItemLists
+from basketry.data.lists import ItemLists, offsets_of
 from basketry.data.result import Result
 from basketry.data.rules import Rules
 from basketry.errors import DataError, OptionError, option
+from basketry.mining.rules.subsets import listed_subsets, mined_subsets
 from basketry.runtime.job import Job
 
 _ROWS_CHECKED = 32
@@ -34,16 +39,36 @@ def aligned(data: Any, result: Result, job: Job) -> Baskets:
     baskets, ancestors = as_baskets(data, job), result.ancestors if isinstance(result, Rules) else ()
     if baskets.labels is result.labels or (not ancestors and baskets.labels == result.labels):
         return baskets
-    codes = codes_in(result, baskets.labels).tolist()
-    becomes = ItemLists.of([[] if code < 0 else [code, *(ancestors[code] if ancestors else ())] for code in codes])
-    return job.run(lambda _: expanded(baskets, becomes, result.labels))
+    codes = codes_in(result, baskets.labels)
+    found = codes[codes >= 0]
+    known = lineages_of(ancestors).take(found.astype(np.int64)) if ancestors else singles(found)
+    becomes = ItemLists(known.offsets[offsets_of(codes >= 0)], known.codes)
+    change = partial(expanded, becomes=becomes, n_items=len(result.labels))
+    if isinstance(baskets, BasketsOnDisk):
+        return _changed_as_read(baskets, change, result.labels, int(becomes.lengths().max(initial=0)), job)
+    return replace(baskets, lists=job.run(lambda _: change(baskets.lists)), labels=result.labels)
+
+
+def _changed_as_read(
+    baskets: BasketsOnDisk, change: Callable[[ItemLists], ItemLists], labels: Labels, growth: int, job: Job
+) -> Baskets:
+    """`change` makes at most `growth` codes of `labels` from each code."""
+    from basketry.partitioned.baskets import SpilledBaskets
+    from basketry.partitioned.search import Searcher
+
+    assert isinstance(baskets, SpilledBaskets)
+    store = baskets.store.seen_through(change)
+    counts = Searcher(baskets.memory, job).count_items(store, len(labels))
+    return SpilledBaskets(store, labels, counts, baskets.longest * growth, baskets.memory, baskets.notes)
 
 
 def mined_baskets(result: Result, given: Any, job: Job) -> Baskets | None:
     """The baskets that `result` came from, if it holds them or they are given."""
     if given is None:
         return result.baskets
-    baskets = aligned(given, result, job)
+    # A count that a time limit has cut short would look like other data.
+    job = Job(job.threads, progress=job.progress)
+    baskets = aligned(minable(given, None, job), result, job)
     if isinstance(result, Rules) and result.segment is not None and "segment" in baskets.attributes:
         from basketry.api.segments import in_segment
 
@@ -51,9 +76,7 @@ def mined_baskets(result: Result, given: Any, job: Job) -> Baskets | None:
     some = result.take(np.unique(np.linspace(0, len(result) - 1, min(len(result), _ROWS_CHECKED)).astype(np.int64)))
     lists = Splits.of(some).itemsets() if isinstance(some, Rules) else some.stored["itemset"]
     assert isinstance(lists, ItemLists)
-    if result.exact and (
-        len(baskets) != result.n_baskets or (count_support(baskets.lists, lists, job) != some["count"]).any()
-    ):
+    if result.exact and (len(baskets) != result.n_baskets or (count_in(baskets, lists, job) != some["count"]).any()):
         raise DataError(
             f"{option('baskets')} ({len(baskets):,} of them) are not the {result.n_baskets:,} that gave these counts.\n"
             "Try: the data that was mined, read with the same options"
@@ -83,13 +106,23 @@ def require_exact(exact: bool, what: str) -> None:
 
 
 def known_counts(rules: Rules, baskets: Baskets | None, job: Job) -> SubsetCounts:
-    def build(_: object) -> SubsetCounts:
-        table = rules.contingency
-        lists = ItemLists.join([Splits.of(rules).itemsets(), rules.antecedents, rules.consequents])
-        counts: Ints = np.concatenate([table.both, table.antecedent, table.consequent])
-        return SubsetCounts(lists, counts, rules.n_baskets, baskets)
+    """For the subsets of the rules. `baskets` are those that were mined."""
+    mined = None if baskets is None else mined_subsets(rules, baskets, job)
+    return mined or job.run(lambda _: listed_subsets(rules, baskets))
 
-    return job.run(build)
+
+def basket_names(baskets: Baskets, rows: Ints) -> NDArray[Any]:
+    """The key of each in its source, with the parts of a compound key joined, or else its row there, from 0."""
+    if baskets.ids is None:
+        return rows if baskets.source_rows is None else baskets.source_rows[rows]
+    from basketry.data.arrow import from_numpy, is_packed, to_labels
+
+    ids = baskets.ids.take(from_numpy(rows))
+    return as_column(Labels(to_labels(ids)) if is_packed(ids) else Labels.of(plain_keys(ids)))
+
+
+def as_column(labels: Labels) -> NDArray[Any]:
+    return np.fromiter(labels, object, len(labels)) if labels.numbers is None else labels.numbers
 
 
 def with_columns(rules: Rules, columns: dict[str, Any]) -> Rules:

@@ -17,6 +17,7 @@ from basketry.data.baskets import Baskets
 from basketry.data.contingency import Contingency
 from basketry.data.figures import first_few
 from basketry.data.lists import ItemLists
+from basketry.data.order import Key, order_by
 from basketry.data.rules import Rules
 from basketry.errors import OptionError, spell
 from basketry.runtime.job import Job
@@ -31,12 +32,11 @@ def in_segment(baskets: Baskets, segment: Any) -> Baskets:
             "These baskets have no segments.\n"
             f"Try: reading them with {spell(segment='Store')}, or whatever that column is called"
         )
-    segments = baskets.attributes["segment"].tolist()
-    named = {str(each): each for each in set(segments) if each is not None}
+    segments = baskets.attributes["segment"].astype(object, copy=False)
+    named = {str(each): each for each in set(segments.tolist()) if each is not None}
     if str(segment) not in named:
         raise OptionError(f"There is no segment {segment!r}. Choose from: {first_few(sorted(named), _SEGMENTS_NAMED)}.")
-    wanted = named[str(segment)]
-    return baskets.take(np.flatnonzero([each == wanted for each in segments]))
+    return baskets.take(np.flatnonzero(segments == named[str(segment)]))
 
 
 def contrast(rules: Rules, first: Any, second: Any, baskets: Any, job: Job) -> Rules:
@@ -62,7 +62,7 @@ def contrast(rules: Rules, first: Any, second: Any, baskets: Any, job: Job) -> R
         f"a is segment {first} ({a.total:,} baskets) and b is segment {second} ({b.total:,}). The rules whose "
         "confidence differs most surely come first; difference_p does not allow for the number of rules."
     )
-    return replace(with_columns(rules, columns), notes=(*rules.notes, note)).take(np.argsort(log_p, kind="stable"))
+    return replace(with_columns(rules, columns), notes=(*rules.notes, note)).take(order_by([Key(log_p)], job))
 
 
 _BY_SEGMENT: dict[str, Any] = {

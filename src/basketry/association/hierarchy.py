@@ -39,7 +39,8 @@ class Hierarchy:
 
         lineages = ItemLists.of([[code, *codes(groups, text)] for text, code in code_of.items()])
         own = lineages.take(np.array([code_of[str(label)] for label in baskets.labels], np.int64))
-        return cls(lineages, ItemLists.of([codes(above, text) for text in code_of])), expanded(baskets, own, labels)
+        grouped = replace(baskets, lists=expanded(baskets.lists, own, len(labels)), labels=labels)
+        return cls(lineages, ItemLists.of([codes(above, text) for text in code_of])), grouped
 
     def as_tuples(self) -> tuple[tuple[int, ...], ...]:
         """The groups of each code."""
@@ -56,8 +57,12 @@ class Hierarchy:
         return trivial
 
 
-def expanded(baskets: Baskets, becomes: ItemLists, labels: Labels) -> Baskets:
-    """The baskets with each code replaced by its list in `becomes`, which holds codes of `labels`."""
-    items = becomes.take(baskets.lists.codes.astype(np.int64))
-    sets = Baskets.from_codes(items.offsets[baskets.lists.offsets], items.codes, labels)
-    return replace(baskets, lists=sets.lists, labels=labels)
+def lineages_of(ancestors: Sequence[Sequence[int]]) -> ItemLists:
+    """The reverse of `Hierarchy.as_tuples`."""
+    return ItemLists.of([(code, *groups) for code, groups in enumerate(ancestors)])
+
+
+def expanded(baskets: ItemLists, becomes: ItemLists, n_items: int) -> ItemLists:
+    """The baskets with each code replaced by its list in `becomes`, which holds codes below `n_items`."""
+    items = becomes.take(baskets.codes.astype(np.int64))
+    return ItemLists(items.offsets[baskets.offsets], items.codes).into_sets(np.arange(n_items, dtype=np.int32), n_items)

@@ -8,6 +8,7 @@ from basketry.association.matching_kernel import Walk
 from basketry.core.recode import Ranking, recode, row_ranges
 from basketry.data.arrays import Codes, Floats, Ints
 from basketry.data.lists import ItemLists, offsets_of
+from basketry.data.order import Key, order_by
 from basketry.errors import TooLargeError
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
@@ -42,10 +43,13 @@ class Tree:
         node_of, n_nodes = np.full(len(ranked), -1), 0
         rows, places, levels = np.arange(len(ranked)), ranked.offsets[1:] - 1, [np.empty(0, np.int64)]
         while len(rows):
-            steps, step_of = np.unique(node_of[rows] << 32 | code_of[ranked.codes[places]], return_inverse=True)
-            node_of[rows] = n_nodes + step_of
-            n_nodes += len(steps)
-            levels.append(steps)
+            steps = node_of[rows] << 32 | code_of[ranked.codes[places]]
+            order = order_by([Key(node_of[rows]), Key(steps & 0xFFFFFFFF)])
+            rows, places, steps = rows[order], places[order], steps[order]
+            is_new = np.append(True, steps[1:] != steps[:-1])
+            node_of[rows] = n_nodes + np.cumsum(is_new) - 1
+            levels.append(steps[is_new])
+            n_nodes += len(levels[-1])
             goes_on = np.flatnonzero(places > ranked.offsets[rows])
             rows, places = rows[goes_on], places[goes_on] - 1
         steps = np.concatenate(levels)
@@ -59,10 +63,6 @@ class Tree:
         return Walk(self.root_of, self.first_child, self.item_of)
 
 
-def basket_ranges(baskets: ItemLists) -> list[tuple[int, int]]:
-    return row_ranges(baskets, max(_FEWEST_ITEMS_PER_TASK, len(baskets.codes) // _MOST_TASKS))
-
-
 def weigh(baskets: ItemLists, weights: Floats, itemsets: ItemLists, n_items: int, job: Job) -> Floats:
     """For each itemset, the sum of the weights of the baskets that hold it."""
     tree = Tree.of(itemsets, n_items, job)
@@ -73,5 +73,6 @@ def weigh(baskets: ItemLists, weights: Floats, itemsets: ItemLists, n_items: int
         return [part]
 
     # The ranges, and so the rounding of the sums, do not depend on the number of threads.
-    parts = job.stream(add_up, basket_ranges(baskets), title=_TITLE, size_of=lambda part: part.nbytes)
+    ranges = row_ranges(baskets, max(_FEWEST_ITEMS_PER_TASK, len(baskets.codes) // _MOST_TASKS))
+    parts = job.stream(add_up, ranges, title=_TITLE, size_of=lambda part: part.nbytes)
     return sum(parts, np.zeros(len(tree.item_of)))[tree.node_of]

@@ -23,6 +23,7 @@ from basketry.runtime.pipeline import Stop
 
 PRUNINGS = ("redundant", "significant")
 DEFAULT_LEVEL = 0.05
+_SINGLE_QUESTIONS = 3
 _ITEMS_PER_TASK = 1 << 16
 
 Beats = Callable[["_Generalisations", Ints, Codes], Flags]
@@ -75,17 +76,18 @@ class Pruning:
             standing = fisher_log_p(table.both, table.antecedent, table.consequent, table.total) <= bar
 
         def beats(general: _Generalisations, rows: Ints, items: Codes) -> Flags:
-            # One question for both counts, so that at most one pass over the baskets follows.
-            lists = ItemLists.join([general.wholes, general.antecedents])
-            counts = subsets.without(lists, np.append(rows, rows + len(general.rule)), np.tile(items, 2))
-            rule, (both, antecedent) = general.rule[rows], np.split(counts, 2)
+            both, antecedent = subsets.both_without(general.wholes, general.antecedents, rows, items)
+            rule = general.rule[rows]
             better: Flags = confidence[rule] > both / np.maximum(antecedent, 1)
             if bar is not None:
                 # Among the baskets of the general antecedent, do the further items go with the consequent?
-                better &= fisher_log_p(table.both[rule], table.antecedent[rule], both, antecedent) <= bar[rule]
+                tested = np.flatnonzero(better)
+                rule = rule[tested]
+                log_p = fisher_log_p(table.both[rule], table.antecedent[rule], both[tested], antecedent[tested])
+                better[tested] = log_p <= bar[rule]
             return better
 
-        _challenge(rules.antecedents, rules.itemsets(), standing, beats, stop)
+        _challenge(rules.antecedents, rules.itemsets(), standing, beats, stop, subsets.has_subsets)
         return standing
 
     def lowest_significant_count(self, length: int, among: int) -> int | None:
@@ -124,7 +126,7 @@ def not_redundant_among(rules: Splits, n_items: int, job: Job) -> Flags | None:
             return np.asarray(confidence[bounds[0] + general.rule[rows]] > confidence[rivals])
 
         standing = np.ones(bounds[1] - bounds[0], bool)
-        _challenge(rules.antecedents.between(*bounds), index.lists.between(*bounds), standing, beats, stop)
+        _challenge(rules.antecedents.between(*bounds), index.lists.between(*bounds), standing, beats, stop, True)
         return standing
 
     return np.concatenate(
@@ -146,10 +148,18 @@ class _Generalisations:
         return _Generalisations(self.rule[rows], *lists, self.last_removed[rows])
 
 
-def _challenge(antecedents: ItemLists, wholes: ItemLists, standing: Flags, beats: Beats, stop: Stop) -> None:
-    """Clear `standing` for each rule that fails to beat a generalisation. The nearest come first, and fell most."""
-    any_item = np.ones(antecedents.codes.max(initial=0) + 1, bool)
+def _challenge(
+    antecedents: ItemLists, wholes: ItemLists, standing: Flags, beats: Beats, stop: Stop, asks_freely: bool
+) -> None:
+    """Clear `standing` for each rule that fails to beat a generalisation. The nearest come first, and fell most.
+
+    With `asks_freely`, no question costs a pass over the baskets. A few are then put singly, as most rules fail one.
+    """
+    any_item, lengths = np.ones(antecedents.codes.max(initial=0) + 1, bool), antecedents.lengths()
     waiting = [_Generalisations(np.arange(len(wholes)), antecedents, wholes, np.full(len(wholes), -1, np.int32))]
+    for place in range(_SINGLE_QUESTIONS if asks_freely else 0):
+        rows = np.flatnonzero(standing & (lengths > place + 2))
+        standing[rows] = beats(waiting[0], rows, antecedents.codes[antecedents.offsets[rows] + place])
     while waiting:
         if stop:
             standing[:] = False

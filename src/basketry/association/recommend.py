@@ -1,5 +1,6 @@
 """Items for a basket: the consequents of the best rules whose antecedents it holds."""
 
+import threading
 from collections.abc import Generator
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from basketry.association.matching import Tree
 from basketry.association.matching_kernel import Chooser
 from basketry.association.sides import Splits
 from basketry.core.lookup import distinct
-from basketry.core.recode import row_ranges
+from basketry.core.recode import recode, row_ranges
 from basketry.data.arrays import Codes, Ints
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.data.order import Key, order_by
@@ -34,7 +35,10 @@ class Recommender:
         """`order` lists the rows of `rules` from the best down."""
         self._order, self._tree = order, Tree.of(rules.antecedents, n_items, job)
         self._offers = job.run(lambda _: self._offers_by_node(rules.consequents))
-        self._n_offered = int(np.count_nonzero(rules.consequents.item_counts(n_items)))
+        is_used = rules.consequents.item_counts(n_items) > 0
+        self._n_offered = int(np.count_nonzero(is_used))
+        is_used[self._tree.item_of] = True
+        self._kept_code = np.where(is_used, np.arange(n_items, dtype=np.int32), np.int32(-1))
         self._for_one = self._chooser()
 
     def for_one(self, items: set[int], most: int) -> list[tuple[int, int]]:
@@ -51,12 +55,16 @@ class Recommender:
             for start in range(first, end, step)
         ]
 
+        choosers: dict[int, Chooser] = {}
+
         def choose(rows: tuple[int, int], stop: Stop) -> list[Choices]:
-            # Baskets that list the same items in the same order are matched once.
-            firsts, places = distinct(part := baskets.between(*rows))
+            # Baskets that differ only in items that no rule holds are matched once.
+            firsts, places = distinct(part := recode(baskets.between(*rows), self._kept_code, Job(1, progress=False)))
             part = part.take(firsts)
+            if (thread := threading.get_ident()) not in choosers:
+                choosers[thread] = self._chooser()
             ends, choices = np.zeros(len(part) + 1, np.int64), np.empty(len(part) * most, np.int64)
-            self._chooser().for_each(part.offsets, part.codes, most, ends, choices, stop.flag)
+            choosers[thread].for_each(part.offsets, part.codes, most, ends, choices, stop.flag)
             if stop.flag[0]:
                 return []
             spread = ItemLists(ends, np.arange(ends[-1], dtype=np.int32)).take(places)

@@ -3,6 +3,7 @@
 import copy
 import threading
 from collections.abc import Callable, Generator, Iterable
+from contextlib import nullcontext
 from typing import TypeVar
 
 import numpy as np
@@ -25,6 +26,18 @@ _ITEMS_PER_BATCH = 1 << 16
 _MOST_ITEMS_PER_BATCH = 1 << 21
 
 
+def count_in(baskets: Baskets, lists: ItemLists, job: Job) -> Ints:
+    """Wherever the baskets are. It gives up at the job's deadline."""
+    if isinstance(baskets, BasketsOnDisk):
+        return baskets.count_support(lists, job)
+    return count_support(baskets.lists, lists, job, timed=True)
+
+
+def scaled(counts: Ints, n_sampled: int, n_baskets: int) -> Ints:
+    """From a sample to all the baskets."""
+    return counts if n_sampled == n_baskets else np.asarray(np.rint(counts * (n_baskets / n_sampled)), np.int64)
+
+
 class SubsetCounts:
     """`baskets` use the codes of `known`. If they are a sample of the `n_baskets`, their counts are scaled up.
 
@@ -41,7 +54,7 @@ class SubsetCounts:
         has_subsets: bool = False,
     ) -> None:
         self.n_baskets = n_baskets
-        self._index, self._baskets, self._has_subsets = ItemsetIndex(known, has_all=has_subsets), baskets, has_subsets
+        self._index, self._baskets, self.has_subsets = ItemsetIndex(known, has_all=has_subsets), baskets, has_subsets
         self._counts = counts if len(counts) else np.zeros(1, np.int64)
         self._job, self._reading_disk = Job(progress=False), threading.Lock()
 
@@ -58,12 +71,22 @@ class SubsetCounts:
         found = self._index.find_without(lists, rows, items)
         return self._complete(found, lambda missing: without(lists, rows[missing], items[missing]))
 
+    def both_without(self, first: ItemLists, second: ItemLists, rows: Ints, items: Codes) -> list[Ints]:
+        """`without` for each of two, with at most one pass over the baskets."""
+        found = np.concatenate([self._index.find_without(lists, rows, items) for lists in (first, second)])
+
+        def lists_at(missing: Ints) -> ItemLists:
+            in_second, places = np.divmod(missing, len(rows))
+            return without(ItemLists.join([first, second]), rows[places] + in_second * len(first), items[places])
+
+        return np.split(self._complete(found, lists_at), 2)
+
     def in_batches(
         self, work: Callable[[int, int, "SubsetCounts", Stop], Iterable[Output]], lists: ItemLists, job: Job, title: str
     ) -> Generator[Output, None, None]:
         """Run `work` on ranges of `lists` in threads, until the job's deadline."""
         size = _ITEMS_PER_BATCH
-        if self._baskets is not None and not self._has_subsets:
+        if self._baskets is not None and not self.has_subsets:
             # Each count in the baskets starts with a pass over them, which a batch has to be worth.
             worthwhile = min(max(size, int(self._baskets.item_counts.sum()) // 2), _MOST_ITEMS_PER_BATCH)
             rounds = -(-len(lists.codes) // (worthwhile * job.threads))
@@ -100,19 +123,12 @@ class SubsetCounts:
             counts: Ints = self._baskets.item_counts[lists.codes]
         else:
             rows, places = distinct(lists)
-            counts = self._count_in(self._baskets, lists.take(rows))[places]
+            # One pass over the disk takes all the memory that is allowed.
+            with self._reading_disk if isinstance(self._baskets, BasketsOnDisk) else nullcontext():
+                counts = count_in(self._baskets, lists.take(rows), self._job)[places]
             if self._job.timed_out:
                 raise InterruptedError
-        if len(self._baskets) == self.n_baskets:
-            return counts
-        return np.asarray(np.rint(counts * (self.n_baskets / len(self._baskets))), np.int64)
-
-    def _count_in(self, baskets: Baskets, lists: ItemLists) -> Ints:
-        if not isinstance(baskets, BasketsOnDisk):
-            return count_support(baskets.lists, lists, self._job, timed=True)
-        # One pass takes all the memory that is allowed.
-        with self._reading_disk:
-            return baskets.count_support(lists, self._job)
+        return scaled(counts, len(self._baskets), self.n_baskets)
 
 
 class Uncounted(SubsetCounts):

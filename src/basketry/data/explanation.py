@@ -43,9 +43,12 @@ class Explanation:
     is_redundant: bool
     simpler: Rules
     """The rules with this consequent and a part of this antecedent, most confident first."""
-    supporting: list[Any]
-    """The ids of the baskets that hold both sides, or their rows from 0 if the data has no ids."""
-    contradicting: list[Any]
+    supporting: list[Any] | None
+    """The ids of the baskets that hold both sides, or their rows from 0 if the data has no ids.
+
+    None for baskets on the disk, which keep neither.
+    """
+    contradicting: list[Any] | None
     """The same for the baskets that hold the antecedent without the consequent."""
 
     @property
@@ -72,9 +75,14 @@ class Explanation:
         if len(self.simpler):
             names = ["antecedent", "consequent", "count", "confidence", "lift"]
             parts.append(["Simpler rules:", *first_rows(self.simpler, names, _SHOWN_RULES)])
-        witnesses = {"Supporting": self.supporting, "Contradicting": self.contradicting}
-        parts.append([f"{kind} baskets: {first_few(ids, _SHOWN_IDS) or 'none'}" for kind, ids in witnesses.items()])
+        parts.append(self._witnesses())
         return "\n\n".join("\n".join(lines) for lines in parts)
+
+    def _witnesses(self) -> list[str]:
+        if self.supporting is None or self.contradicting is None:
+            return ["The baskets are on the disk, where they have no ids to list."]
+        witnesses = {"Supporting": self.supporting, "Contradicting": self.contradicting}
+        return [f"{kind} baskets: {first_few(ids, _SHOWN_IDS) or 'none'}" for kind, ids in witnesses.items()]
 
     def _verdicts(self) -> list[str]:
         redundant = ["A simpler rule is at least as confident."] * self.is_redundant

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from basketry.data.arrays import Ints
+from basketry.data.baskets import Baskets
 from basketry.data.contingency import Contingency
 from basketry.data.lists import ItemLists
 from basketry.data.result import Column, Result
@@ -161,6 +162,10 @@ class Rules(Result):
         from basketry.api.plot import plot
 
         return plot(self, kind, top=top, title=title)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Baskets on the disk stay behind, as their scratch file ends with this process."""
+        return super().__getstate__() | {"baskets": self.baskets if type(self.baskets) is Baskets else None}
 
     @cached_property
     def advisers(self) -> dict[str, Any]:
