@@ -27,7 +27,7 @@ class Search(Projections):
         self.found = Findings(require)
 
     def next_piece(self, n_codes: cython.int, stop: cython.const[cython.int][::1]) -> tuple[Any, dict[str, int]]:
-        """More subsets, of about `n_codes` items in all, or none at the end. Also the work done."""
+        """See `Problem.search_by_rarest_item`."""
         merge: Merge = self.merge
         merge.heap_operations = merge.leapfrogs = merge.visited = 0
         with cython.nogil:

@@ -88,7 +88,9 @@ class _Table:
 
     @property
     def nbytes(self) -> int:
-        return max(len(self._level), len(self._room)) * (4 * self.length + 16) + sum(each.nbytes for each in [self._slots, *self.waiting])
+        return max(len(self._level), len(self._room)) * (4 * self.length + 16) + sum(
+            each.nbytes for each in [self._slots, *self.waiting]
+        )
 
     @property
     def n_new_joins(self) -> int:

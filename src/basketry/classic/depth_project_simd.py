@@ -59,7 +59,7 @@ class Search(Projections):
         self.finds, self.found = Stack(require), Findings(require)
 
     def next_piece(self, n_codes: cython.int, stop: cython.const[cython.int][::1]) -> tuple[Any, dict[str, int]]:
-        """More itemsets, of about `n_codes` items in all, or none at the end. Also the work done."""
+        """See `Problem.search_by_rarest_item`."""
         self.n_nodes = self.n_bucketed = 0
         with cython.nogil:
             while self.found.codes.size < n_codes and not stop[0] and (self.depth or self.leader + 1 < self.end):

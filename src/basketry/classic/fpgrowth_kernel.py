@@ -80,7 +80,7 @@ class Growth:
         self.base_counts, self.met, self.new_item = np.zeros((3, self.end + 16), np.int32)
 
     def next_piece(self, n_codes: cython.int, stop: cython.const[cython.int][::1]) -> tuple[Any, dict[str, int]]:
-        """More families, of about `n_codes` items in all, or none at the end. Also the work done."""
+        """See `Problem.search_by_rarest_item`."""
         self.n_nodes = self.n_trees = 0
         with cython.nogil:
             while self.found.codes.size < n_codes and not stop[0] and (self.depth or self.first < self.end):

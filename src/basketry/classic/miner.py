@@ -18,7 +18,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
-from basketry.core.families import Families
+from basketry.core.families import SLACK, Families
 from basketry.data.arrays import Ints
 from basketry.data.lists import ItemLists
 from basketry.errors import TooLargeError, option, spell
@@ -81,14 +81,16 @@ class Problem:
     def search_by_rarest_item(self, search_of: Callable[[tuple[int, int]], Any], title: str) -> Iterator[Families]:
         """Share out ranges of ranks among the threads, and yield what is found below them, from rank 0 on.
 
-        `search_of` makes a kernel, whose `next_piece` gives more families, or none at the end, and figures to tally.
+        `search_of` makes a kernel, whose `next_piece(n_codes, stop)` gives more families and figures to tally. Only
+        its last piece has fewer than `n_codes` items.
         """
 
         def search(ranks: tuple[int, int], stop: Stop) -> Iterator[tuple[Families, dict[str, int]]]:
-            kernel = search_of(ranks)
-            while len((piece := kernel.next_piece(_ITEMS_PER_PIECE, stop.flag))[0]):
-                yield piece
-            yield piece
+            kernel, is_full = search_of(ranks), True
+            while is_full:
+                found, figures = kernel.next_piece(_ITEMS_PER_PIECE, stop.flag)
+                is_full = len(found.codes) - SLACK >= _ITEMS_PER_PIECE
+                yield found, figures
 
         step = self.n_items // (_RANGES_PER_THREAD * self.job.threads) + 1
         ranges = [(first, min(first + step, self.n_items)) for first in range(0, self.n_items, step)]

@@ -1,7 +1,6 @@
 """The counts of given itemsets. Itemsets that begin alike share their work (see `support_simd.py`)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -62,11 +61,13 @@ class SupportCounter:
         size = max(_ITEMS_PER_BLOCK, 4 * n_items)
         blocks = [(part, block, weight) for weight, part in parts.items() for block in row_ranges(part, size)]
 
-        def build(task: tuple[ItemLists, tuple[int, int], int], _: Stop) -> _Block:
+        def build(task: tuple[ItemLists, tuple[int, int], int], _: Stop) -> BasketIndex:
             part, block, weight = task
-            return _Block(widest(BasketIndex)(part.between(*block), n_items), weight)
+            return widest(BasketIndex)(part.between(*block), weight, n_items)
 
-        self._blocks = job_for(4 * len(rows.codes), job).map(build, blocks, title=_TITLE)
+        self._indexes = job_for(4 * len(rows.codes), job).map(build, blocks, title=_TITLE)
+        is_small = sum(len(part.codes) for part in parts.values()) <= size
+        self._shares = [self._indexes] if is_small else [[index] for index in self._indexes]
         self._nanoseconds_per_node = sum(len(part) // 256 + 8 for part in parts.values())
 
     def count(self, itemsets: ItemLists, *, timed: bool = False) -> Ints:
@@ -82,38 +83,31 @@ class SupportCounter:
         starts = offsets_of([len(tree.node_of) for tree in trees])
         counts = np.zeros(starts[-1], np.int64)
 
-        def count_in_block(task: tuple[int, _Block], stop: Stop) -> Iterator[tuple[int, Codes]]:
-            tree, block = task
-            yield starts[tree], block.count(trees[tree], stop)
+        def count_in_share(task: tuple[int, list[BasketIndex]], stop: Stop) -> Iterator[tuple[int, Codes]]:
+            tree, indexes = task
+            yield starts[tree], self._count(trees[tree], indexes, stop)
 
-        tasks = list(product(range(len(trees)), self._blocks))
+        tasks = list(product(range(len(trees)), self._shares))
         for start, found in self.job_for(sum(len(tree.item) for tree in trees)).stream(
-            count_in_block, tasks, title=_TITLE, timed=timed, size_of=lambda output: output[1].nbytes
+            count_in_share, tasks, title=_TITLE, timed=timed, size_of=lambda output: output[1].nbytes
         ):
             counts[start : start + len(found)] += found
         return counts
 
     def count_tree(self, tree: PrefixTree, stop: Stop) -> Codes:
         """The same for one tree, on this thread."""
-        return sum((block.count(tree, stop) for block in self._blocks), np.zeros_like(tree.node_of))
+        return self._count(tree, self._indexes, stop)
 
     def add_pairs(self, first: int, counts: Codes, stop: Stop) -> None:
         """On this thread, add the count of each pair `other < item` to `counts[item - first, other]`."""
-        for block in self._blocks:
+        for index in self._indexes:
             if not stop:
-                block.index.count_pairs(first, counts, block.weight)
+                index.count_pairs(first, counts)
 
     def job_for(self, n_nodes: int) -> Job:
         """The job for counting this many nodes of prefix trees."""
         return job_for(n_nodes * self._nanoseconds_per_node, self._job)
 
-
-@dataclass(frozen=True)
-class _Block:
-    index: BasketIndex
-    weight: int
-    """How many baskets each of its rows stands for."""
-
-    def count(self, tree: PrefixTree, stop: Stop) -> Codes:
-        by_node: Codes = widest(Counting)(tree, self.index, stop.flag).run()
-        return by_node.take(tree.node_of) * np.int32(self.weight)
+    def _count(self, tree: PrefixTree, indexes: list[BasketIndex], stop: Stop) -> Codes:
+        by_node: Codes = widest(Counting)(tree, self._n_items, stop.flag).run(indexes)
+        return by_node.take(tree.node_of)

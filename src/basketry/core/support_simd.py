@@ -32,7 +32,8 @@ class BasketIndex:
 
     ranks: cython.int[::1]
     n_rows: cython.int
-    n_items: cython.int
+    weight: cython.int
+    """How many baskets each row stands for."""
     longest: cython.longlong
     first_prefix: cython.longlong[::1]
     prefixes: cython.int[:, ::1]
@@ -43,10 +44,10 @@ class BasketIndex:
     words: cython.longlong
     columns: cython.ulonglong[::1]
 
-    def __init__(self, rows: Any, n_items: int) -> None:
+    def __init__(self, rows: Any, weight: int, n_items: int) -> None:
         counts = rows.item_counts(n_items)
         self.ranks = np.concatenate([rows.codes, np.zeros(16, np.int32)])
-        self.n_rows, self.n_items, self.longest = len(rows), n_items, rows.lengths().max(initial=0)
+        self.n_rows, self.weight, self.longest = len(rows), weight, rows.lengths().max(initial=0)
         self.words = (len(rows) + 511) // 512 * 8
         self.n_common = np.count_nonzero(counts >= max(1, self.words))
         self.columns = _aligned(np.zeros(self.n_common * self.words + 8, np.uint64))
@@ -71,12 +72,13 @@ class BasketIndex:
                     if item < self.n_common:
                         self.columns[item * self.words + (row >> 6)] |= bit(row)
 
-    def count_pairs(self, first: cython.int, counts: cython.int[:, ::1], weight: cython.int) -> None:
+    def count_pairs(self, first: cython.int, counts: cython.int[:, ::1]) -> None:
         """Add the count of each pair `other < item` to `counts[item - first, other]`, for the items that have a row.
 
         Prefixes are gathered and then counted in one flat loop, which has no branch to mispredict at the end of each.
         """
         gathered: cython.int[::1] = np.empty(_GATHERED + self.longest + 16, np.int32)
+        weight: cython.int = self.weight
         item: cython.int
         other: cython.int
         place: cython.longlong
@@ -122,7 +124,7 @@ def fill_block(out: cython.uchar[::1], at: cython.longlong, value: cython.uchar)
 @cython.final
 @cython.cclass
 class Counting:
-    """One tree counted in one block. Columns are taken a tile of words at a time, so that covers stay in the cache."""
+    """One tree, counted block by block. Columns are taken a tile of words at a time, so that covers stay in the cache."""
 
     item: cython.const[cython.int][::1]
     depth: cython.const[cython.int][::1]
@@ -144,29 +146,35 @@ class Counting:
     gathered: cython.int[::1]
     gathered_bits: cython.uchar[::1]
 
-    def __init__(self, tree: Any, index: BasketIndex, stop: object) -> None:
+    def __init__(self, tree: Any, n_items: int, stop: object) -> None:
         self.item, self.depth, self.after = tree.item, tree.depth, tree.after
-        self.index, self.stop = index, stop
+        self.stop = stop
         self.counts = np.zeros(len(tree.item), np.int32)
         covers = _aligned(np.empty((tree.height + 1) * _TILE_WORDS + 8, np.uint64))
         covers[:_TILE_WORDS] = 0xFFFF_FFFF_FFFF_FFFF
         self.covers = covers
-        self.own_column = np.arange(index.n_items, dtype=np.int32)
-        self.short_column, self.short_items = np.full((2, index.n_items), -1, np.int32)
-        self.word_of = np.empty(index.n_items, np.uint64)
-        room = min(64 * index.longest + 16, index.ranks.shape[0])
-        self.gathered, self.gathered_bits = np.empty(room, np.int32), np.empty(room, np.uint8)
-        self.scratch = np.empty(_SCRATCH_WORDS + index.n_items, np.uint64)
+        self.own_column = np.arange(n_items, dtype=np.int32)
+        self.short_column, self.short_items = np.full((2, n_items), -1, np.int32)
+        self.word_of = np.empty(n_items, np.uint64)
+        self.scratch = np.empty(_SCRATCH_WORDS + n_items, np.uint64)
 
-    def run(self) -> Any:
-        """The count of each node."""
+    def run(self, indexes: list[Any]) -> Any:
+        """The count of each node in these blocks together."""
+        for index in indexes:
+            self.index = index
+            room = min(64 * self.index.longest + 16, self.index.ranks.shape[0])
+            self.gathered, self.gathered_bits = np.empty(room, np.int32), np.empty(room, np.uint8)
+            self.count_block()
+        return np.asarray(self.counts)
+
+    @cython.cfunc
+    def count_block(self) -> cython.void:
         top: cython.int = 1
         with cython.nogil:
-            self.counts[0] = self.index.n_rows
+            self.counts[0] += self.index.n_rows * self.index.weight
             while top < self.item.shape[0]:
                 self.count_subtree(top)
                 top = self.after[top]
-        return np.asarray(self.counts)
 
     @cython.cfunc
     @cython.nogil
@@ -179,7 +187,7 @@ class Counting:
         first: cython.longlong = 0
         tile: cython.longlong
         if nodes == 1 or held == 0:
-            self.counts[top] = cython.cast(cython.int, held)
+            self.counts[top] += cython.cast(cython.int, held) * self.index.weight
         elif item < self.index.n_common and (
             nodes * (words - held // 64) < _WORDS_PER_SCANNED_ITEM * self.index.scan_cost[item]
         ):
@@ -254,6 +262,7 @@ class Counting:
         words: cython.longlong,
     ) -> cython.void:
         """Add to the counts of a subtree what `words` words of the columns hold, from word `first`."""
+        weight: cython.int = self.index.weight
         node: cython.int = top
         end: cython.int = self.after[top]
         column: cython.longlong
@@ -269,5 +278,5 @@ class Counting:
                 both = covers[parent + word] & columns[column + word]
                 covers[parent + _TILE_WORDS + word] = both
                 count += popcount(both)
-            self.counts[node] += cython.cast(cython.int, count)
+            self.counts[node] += cython.cast(cython.int, count) * weight
             node = node + 1 if count else self.after[node]
