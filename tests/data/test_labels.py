@@ -9,13 +9,9 @@ from hypothesis import strategies as st
 
 import basketry as bk
 from basketry.api.options import item_codes
-from basketry.data import labels_kernel
-from basketry.data.braces import member
 from basketry.data.labels import Labels, in_order
 from basketry.data.texts import Texts
-from basketry.io.baskets.text import cell
 from basketry.io.read.labels import SPACE_ENDS, SPACE_STARTS, from_cell, from_cells
-from basketry.io.results.jsonl import as_json
 
 
 def check_order(labels):
@@ -98,13 +94,6 @@ def test_a_few_of_many_labels_become_a_table_of_the_same_type(spell):
     assert sorted(map(sorted, few["itemset"].to_pylist())) == sorted(
         [[spell(7)], [spell(300)], sorted([spell(7), spell(300)])]
     )
-
-
-@given(st.lists(st.integers() | st.text('aZ0_-./:=@,; é"', max_size=3)))
-def test_what_skips_its_spelling_would_be_spelled_the_same(labels):
-    for spell, quote in ((cell, ""), (member, ""), (as_json, '"')):
-        texts = labels_kernel.spelled(labels, list(range(len(labels))), spell, quote, "|")
-        assert texts == [spell(label) + "|" for label in labels]
 
 
 def test_a_misspelt_item_is_matched_among_many():

@@ -19,29 +19,6 @@ def utf8(texts: list[str]) -> tuple[Any, bytes]:
     return np.asarray(offsets), whole.encode()
 
 
-@cython.cfunc
-def _is_plain(text: str) -> cython.bint:
-    letter: cython.Py_UCS4
-    for letter in text:
-        if not ("a" <= letter <= "z" or "A" <= letter <= "Z" or "-" <= letter <= ":" or letter == "_"):
-            return False
-    return len(text) > 0 and text[0] != "-"
-
-
-def spelled(labels: list[Any], codes: list[int], spell: Any, quote: str, end: str) -> list[str]:
-    """Each with its `end`. Whole numbers skip `spell`, as do words of `A-Za-z0-9_-./:`, which get a `quote` around."""
-    texts = [labels[code] for code in codes]
-    closing = quote + end
-    row: cython.Py_ssize_t
-    for row in range(len(texts)):
-        label = texts[row]
-        if type(label) is str and _is_plain(label):
-            texts[row] = f"{quote}{label}{closing}"
-        else:
-            texts[row] = (str(label) if type(label) is int else spell(label)) + end
-    return texts
-
-
 def tidied(cells: list[str], tidy: Any) -> list[Any]:
     """Calls `tidy` on each cell but those in ASCII that have neither padding nor an opening quote."""
     labels: list[Any] = cells.copy()

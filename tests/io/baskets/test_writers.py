@@ -44,7 +44,7 @@ def test_no_cell_is_a_formula(tmp_path, format):
     path = tmp_path / "out.xlsx"
     bk.read(AWKWARD).write(path, format=format)
     if format == "xlsx":
-        assert {cell.data_type for row in openpyxl.load_workbook(path).active for cell in row if cell.value} == {"s"}
+        assert {cell.data_type for row in openpyxl.load_workbook(path).active for cell in row if cell.value} == {"n", "s"}
     else:
         cells = [cell for row in csv.reader(path.read_text().splitlines()) for cell in row]
         assert "'=1+1" in cells
@@ -116,3 +116,31 @@ def test_chunks_may_have_labels_of_their_own(tmp_path, format):
 def test_small_files_are_read_back_without_options(tmp_path, format, lists):
     bk.read(lists).write(tmp_path / "out", format=format)
     assert as_sets(bk.read(tmp_path / "out")) == as_sets(lists)
+
+
+@pytest.mark.parametrize("format", [None, "baskets"])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[0, 1], [1], [0, 1]],
+        [[1], [1], [0]],
+        [["x", "y"], ["y"]],
+        [["Item 1"], ["Item 2", "Product 1"]],
+        [["b"], ["a"], ["Total"]],
+        [["-"], ["(kg)", "1.5"]],
+        [["==="], ["a"]],
+        [["% b"], ["=1"], ["// c"]],
+        [["a,b"], ["c,d"], ["a,b"]],
+    ],
+)
+def test_a_workbook_gives_back_baskets_that_look_like_something_else(rows, format, tmp_path):
+    bk.read(rows, format="baskets").write(path := tmp_path / "out.xlsx")
+    assert list(map(sorted, bk.read(path, format=format))) == rows
+
+
+@pytest.mark.parametrize("format", ["csv", "tsv", "spmf", "order-lines", "jsonl", "arff"])
+@pytest.mark.parametrize("odd", ["// c", "/a b", "it's (50%) a+b", "-5 a"])
+def test_words_with_spaces_come_back(format, odd, tmp_path):
+    rows = [[odd, "whole milk"], ["tea", "whole milk"], [odd, "tea"]]
+    bk.read(rows).write(path := tmp_path / "out", format=format)
+    assert list(map(set, bk.read(path))) == list(map(set, rows))

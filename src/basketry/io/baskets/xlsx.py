@@ -1,6 +1,10 @@
-"""A workbook with a basket in each row, under the headings `Item 1`, `Item 2`… Text is never written as a formula."""
+"""A workbook with a basket in each row, under the headings `Basket`, `Item 1`, `Item 2`… Text is never a formula.
+
+Each row starts with its number, so that none can be taken for a title, a comment, a rule or a total.
+"""
 
 from collections.abc import Iterable
+from string import digits
 from typing import BinaryIO
 
 from basketry.data.baskets import Baskets
@@ -9,7 +13,8 @@ from basketry.io.baskets.text import distinct_as_text, guarded
 from basketry.io.workbook import MAX_ROWS, put_row, workbook
 from basketry.runtime.job import Job
 
-MAX_COLUMNS = 2**14
+MAX_ITEMS = 2**14 - 1
+_ITEM_HEADINGS = ("Item ", "Product ", "Article ", "Item_", "Item #")
 _LARGEST_EXACT = 10**15
 
 
@@ -18,13 +23,16 @@ def write(chunks: Iterable[Baskets], file: BinaryIO, format: str, job: Job) -> N
     for chunk in distinct_as_text(chunks):
         kept.append(chunk)
         rows, width = rows + len(chunk), max(width, int(chunk.lists.lengths().max(initial=0)))
-        if rows > MAX_ROWS or width > MAX_COLUMNS:
-            raise TooLargeError(f"A sheet holds {MAX_ROWS:,} baskets of {MAX_COLUMNS:,} items.\nTry: csv or parquet")
+        if rows > MAX_ROWS or width > MAX_ITEMS:
+            raise TooLargeError(f"A sheet holds {MAX_ROWS:,} baskets of {MAX_ITEMS:,} items.\nTry: csv or parquet")
+    # A heading that is also an item would make the header look like a basket.
+    stems = {label.rstrip(digits) for chunk in kept for label in chunk.labels if isinstance(label, str)}
+    heading = min(_ITEM_HEADINGS, key=stems.__contains__)
     with workbook(file) as book:
         sheet = book.add_worksheet("Baskets")
-        put_row(sheet, 0, tuple(f"Item {number + 1}" for number in range(width)))
+        put_row(sheet, 0, ("Basket", *(f"{heading}{number + 1}" for number in range(width))))
         for row, basket in enumerate((basket for chunk in kept for basket in chunk), 1):
-            put_row(sheet, row, tuple(map(_cell, basket)))
+            put_row(sheet, row, (row, *map(_cell, basket)))
 
 
 def _cell(label: object) -> object:
