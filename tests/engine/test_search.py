@@ -50,9 +50,9 @@ def repeating(rng):
 
 def patterned(rng):
     """Nearly whole patterns among noise: common witnesses, which dominate the noise."""
-    patterns = rng.permutation(200)[:120].reshape(30, 4)
+    patterns = rng.permutation(600)[:120].reshape(30, 4)
     kept = [pattern[rng.random(4) < 0.85] for pattern in patterns[rng.integers(0, 30, 4000)]]
-    return [[*items.tolist(), *rng.integers(0, 200, 3).tolist()] for items in kept], int(rng.integers(1, 4))
+    return [[*items.tolist(), *rng.integers(0, 600, 3).tolist()] for items in kept], int(rng.integers(1, 4))
 
 
 @settings(max_examples=150)

@@ -5,7 +5,7 @@ The slices lie end to end in `gathered`, each followed by a mark. Every later pa
 to mispredict at the end of each short row. Each 64 rows are a block, which begins at `block_starts[block]`.
 """
 
-from typing import Any
+from typing import Any  # noqa: F401 (the type comment needs it)
 
 import cython
 

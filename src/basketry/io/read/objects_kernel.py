@@ -51,7 +51,7 @@ class ObjectCoder:
         """As `add_stream`, from `baskets[start:]`."""
         ends: cython.longlong[::1] = np.empty(at_most, np.int64)
         row: cython.Py_ssize_t = 0
-        # The usual case has a loop of its own, which is tight enough for the cache misses of several baskets to overlap.
+        # The usual case has a loop of its own, tight enough for the cache misses of several baskets to overlap.
         try:
             while row < min(ends.shape[0], len(baskets) - start) and self._add_ints(
                 cython.cast(object, PyList_GET_ITEM(baskets, start + row))
