@@ -26,7 +26,7 @@ def read_binary(data, records=None):
 
 
 def read_text(data):
-    return list(quest.read_text(File("x.data", bytes(data)).blocks(), "x.data", Job()))
+    return list(quest.numbered_baskets(quest.text_items(File("x.data", bytes(data)).blocks(), "x.data", Job())))
 
 
 def written(baskets, format):

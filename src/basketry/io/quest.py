@@ -4,7 +4,7 @@
     quest-text                a line `customer transaction n item 1 … item n` for each basket
     quest-text-items          a line `customer transaction item` for each item
 
-`recognise` names the format of a file's first bytes. `read_binary` takes either byte order and `read_text` either
+`recognise` names the format of a file's first bytes. `read_binary` takes either byte order and `text_items` either
 layout. `write` and `encode` take any of `FORMATS`. Streams are binary, and need not be seekable.
 """
 
@@ -20,7 +20,6 @@ from basketry.data import lists_kernel
 from basketry.data.arrays import Bytes, Codes, Ints
 from basketry.data.baskets import MAX_BASKETS, Baskets
 from basketry.data.growing import GrowingLists
-from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.errors import DataError, spell
 from basketry.io import quest_kernel
@@ -54,12 +53,18 @@ def recognise(head: bytes) -> str | None:
     return "quest-text" if _is_text_records(opening) or _is_text_records(lines) else None
 
 
-def read_binary(stream: IO[bytes], name: str, job: Job, records: int | None = None, size: int = 0) -> Baskets:
+def read_binary(stream: IO[bytes], name: str, job: Job, records: int | None = None) -> Baskets:
     """All the records, or the first `records` of them, in either byte order. `name` is for messages."""
+    lists = binary_items(stream, name, records=records)
+    return job.run(lambda _: numbered_baskets(lists), title="Reading")
+
+
+def binary_items(stream: IO[bytes], name: str, size: int = 0, records: int | None = None) -> ItemLists:
+    """The item numbers of a stream of about `size` bytes."""
     found = _room_for(size)
     for lists in binary_parts(stream, name, _BLOCK_BYTES, records):
         found.extend(lists)
-    return job.run(lambda _: numbered_baskets(found.lists()), title="Reading")
+    return found.lists()
 
 
 def binary_parts(stream: IO[bytes], name: str, size: int, records: int | None = None) -> Iterator[ItemLists]:
@@ -92,8 +97,8 @@ def binary_parts(stream: IO[bytes], name: str, size: int, records: int | None = 
             break
 
 
-def read_text(blocks: Iterable[bytes], name: str, job: Job, size: int = 0) -> Baskets:
-    """From blocks of whole lines, of about `size` bytes in all."""
+def text_items(blocks: Iterable[bytes], name: str, job: Job, size: int = 0) -> ItemLists:
+    """The item numbers in blocks of whole lines, of about `size` bytes in all."""
     parsed = job.stream(lambda block, _: [_numbers_in(block)], blocks, title="Reading", size_of=lambda _: _BLOCK_BYTES)
     with closing(parsed):
         lines = _lines(parsed, name, _room_for(size))
@@ -175,21 +180,26 @@ def item_numbers(baskets: Baskets) -> Codes:
 
 def numbered_baskets(lists: ItemLists) -> Baskets:
     """Baskets labelled with the numbers in `lists`, which it overwrites."""
-    span = int(lists.codes.max(initial=-1)) + 1
-    if span > len(lists.codes) + (1 << 16):
-        numbers, places = np.unique(lists.codes, return_inverse=True)
-        return Baskets.from_codes(lists.offsets, places.astype(np.int32), numbers.tolist())
-    present = lists.item_counts(span) > 0
-    labels, new_code = Labels.of(np.flatnonzero(present)), np.cumsum(present, dtype=np.int32) - 1
-    lists_kernel.recode_as_sets(lists.offsets, lists.codes, new_code, np.full(len(labels), -1, np.int32))
-    return Baskets(ItemLists(lists.offsets, lists.codes[: lists.offsets[-1]]), labels)
+    return Baskets.from_codes(lists.offsets, *coded(lists.codes))
 
 
-def _in_either_layout(lines: ItemLists, name: str) -> Baskets:
+def coded(items: Codes) -> tuple[Codes, Ints]:
+    """A code for each item, perhaps in its place, and the number of each code."""
+    span = int(items.max(initial=-1)) + 1
+    if span > 8 * len(items):
+        numbers, places = np.unique(items, return_inverse=True)
+        return places.astype(np.int32), numbers.astype(np.int64)
+    is_used = np.zeros(span, np.bool_)
+    is_used[items] = True
+    lists_kernel.translate(items, np.cumsum(is_used, dtype=np.int32) - 1, items)
+    return items, np.flatnonzero(is_used)
+
+
+def _in_either_layout(lines: ItemLists, name: str) -> ItemLists:
     """An item a line if every line has three numbers, and otherwise a basket a line."""
     if _has_an_item_a_line(lines):
-        return numbered_baskets(_grouped(lines.codes.reshape(-1, _HEAD))[0])
-    return numbered_baskets(_without_heads(_record_lines(lines, name)))
+        return _grouped(lines.codes.reshape(-1, _HEAD))[0]
+    return _without_heads(_record_lines(lines, name))
 
 
 def _has_an_item_a_line(lines: ItemLists) -> bool:

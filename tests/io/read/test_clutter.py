@@ -24,6 +24,7 @@ def test_totals_and_rules_are_neither_baskets_nor_items(read, text):
 
 def test_an_item_may_have_the_name_of_a_total_or_a_column(read):
     assert list(read("id,a,b,All\n1,1,0,1\n2,0,1,0\n")) == [["a", "All"], ["b"]]
+    assert list(read("share,b\nsome,x\nall,y\n", format="table"))[-1] == ["share=all", "b=y"]
     assert list(read("basket,Movie,a,b\n1,1,0,1\n2,0,1,0\n")) == [["Movie", "b"], ["a"]]
 
 

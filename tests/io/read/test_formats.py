@@ -1,13 +1,14 @@
 """JSON Lines, ARFF, SPMF and web logs."""
 
 import gzip
+import random
 import re
 from datetime import datetime
 
 import pytest
 
 import basketry as bk
-from basketry.io.read.formats import jsonl
+from basketry.io.read.formats import arff, arff_dense, jsonl
 
 ARFF = """\
 % A shop
@@ -52,11 +53,53 @@ def test_sparse_arff(read):
 
 
 @pytest.mark.parametrize(
-    ("rows", "message"), [("t,yes\n", "a row of 2"), ("t,maybe,small,1\n", "not declare"), ("{9 t}\n", "'9 t'")]
+    ("rows", "message"),
+    [
+        ("t,yes\n", "a row of 2"),
+        ("t,maybe,small,1\n", "not declare"),
+        ("t,yes,'small,1\n", "stray quote"),
+        ("{9 t}\n", "'9 t'"),
+        ("{1 maybe}\n", "'tea' has the value 'maybe'"),
+        ("{3 many}\n", "numeric attribute 'n'"),
+        ("{0 t}\n{0 t}, {2}\n", "not sparse like its first: '{0 t}, "),
+    ],
 )
 def test_bad_arff(read, rows, message):
     with pytest.raises(bk.BasketryError, match=message):
         read(ARFF + rows)
+
+
+@pytest.mark.parametrize("line", ["@attribute 'a {t}", "@attribute a {t", "@attribute a relational", "a {t}", "@end a"])
+def test_bad_arff_declarations(read, line):
+    with pytest.raises(bk.BasketryError, match="where ARFF declares"):
+        read(ARFF.replace("@data", f"{line}\n@data"))
+
+
+def test_every_row_of_arff_is_a_basket(read):
+    text = "@relation r\n@attribute id {some,all}\n@attribute fat% {t}\n@data%\nsome,t\n?,?\nall,?"
+    assert list(read(text, item=[1, 2])) == [["id=some", "fat%"], [], ["id=all"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("is_sparse", [False, True])
+def test_arff_in_many_blocks(read, monkeypatch, is_sparse, encoding):
+    monkeypatch.setattr(arff, "BLOCK_BYTES", 64)
+    monkeypatch.setattr(arff_dense, "_BLOCK_BYTES", 64)
+    monkeypatch.setattr(arff_dense, "_BYTES_PER_COLUMN", 0)
+    spelled = {"plain": "plain", "it's, 5%": r"'it\'s, 5%'", "{crème}": '"{crème}"', "a\tb": r"'a\tb'"}
+    rng, first = random.Random(0), "plain"
+    rows = [rng.choices([*spelled, "?"], k=9) for _ in range(50)]
+    lines = ["@relation r", *(f"@attribute 'a {at}' {{{', '.join(spelled.values())}}}" for at in range(9)), "@data"]
+    for row in rows:
+        pairs = "".join(f"{at} {spelled.get(value, value)}, " for at, value in enumerate(row) if value != first)
+        lines.append(f"{{{pairs}}} % remark" if is_sparse else " , ".join(spelled.get(value, value) for value in row))
+    expected = [{f"a {at}={value}" for at, value in enumerate(row) if value != "?"} for row in rows]
+    assert list(map(set, read("\r\n".join(lines).encode(encoding)))) == expected
+
+
+def test_spmf_names_may_come_late_or_twice(read):
+    text = "@ITEM=1=old\n@ITEM=3=\n007 1\n3 2\n@ITEM=7= café \n@ITEM=1=new"
+    assert list(read(text.encode("cp1252"))) == [["café", "new"], ["2"]]
 
 
 def test_spmf(read):
@@ -93,6 +136,23 @@ def test_web_log(read):
     )
     everything = read("".join(LOG), keep=["assets", "robots", "failed"], gap="2h")
     assert list(map(len, everything)) == [6, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("line", "fields"),
+    [
+        ('h:80 ::1 - bo b @ "POST https://h/p?q HTTP/1.1" 304 - "r\\"" "ag', r"::1|bo b|POST|/p|304|r\"|ag"),
+        ('::1 - - @ "GET /a#b" 200 5', "::1|-|GET|/a|200"),
+        ('[::1] - - @ "\\x16\\x03" - 0 "r" "a" 17', "[::1]|-|r|a"),
+    ],
+)
+def test_the_fields_of_a_request(read, line, fields):
+    text = line.replace("@", "[7/May/2015:10:05:03 -0100]")
+    columns = ["client", "user", "method", "page", "status", "referrer", "agent"]
+    damaged = text.replace("May", "M?y")
+    baskets = read(f"{text}\r\n \r\n{damaged}", format="log", basket="time", item=columns, keep=["failed", "robots"])
+    assert list(baskets) == [fields.split("|")]
+    assert "1 unreadable line" in baskets.notes[0]
 
 
 def test_a_visit_may_span_rotated_logs(tmp_path):

@@ -7,6 +7,7 @@ import random
 from contextlib import suppress
 
 import pytest
+import xlsxwriter
 
 import basketry as bk
 
@@ -31,6 +32,12 @@ SAMPLES = {
     "objects": (b'{"order": 1, "items": ["a", "b"], "x": {"y": 1}}\n{"order": 2, "items": []}\n', {}),
     "arff": (b"@relation r\n@attribute 'a b' {t}\n@attribute n real\n@data\nt,1\n?,2\n", {}),
     "sparse arff": (b"@relation r\n@attribute a {x,y}\n@attribute n real\n@data\n{0 y, 1 2}\n{}\n", {}),
+    "quoted arff": (b"% c\n@relation r\n@attribute \"q\" {'x,y', 'it\\'s'} % c\n@data\n'x,y'\n 'it\\'s' % d\n", {}),
+    "footed": (b"Item 1,Item 2\na,b\nb\n\nTotal,2\n" * 3 + b"Exported on 2024-01-05\n", {}),
+    "full log": (
+        b'h:80 ::1 - bo b [7/May/2015:10:05:03 -0100] "POST http://h/p?q HTTP/1.1" 304 - "r\\"" "ag\n',
+        {"format": "log", "item": ["user", "method", "page", "referrer", "agent"]},
+    ),
     "quest text": (b"1 1 2 5 6\r\n2 2 0\r\n3 3 1 2147483647\n", {"format": "quest-text"}),
     "titled": (
         b"Sales report\n\nFood,,Drinks\nT1: a,b\n[a,b]\n7,a,1\n7,b,1,c\n",
@@ -79,9 +86,9 @@ def test_damaged_files(kind, tmp_path):
 
 
 CELLS = ["", "", "0", "1", "2", "1001", "x", "y", "milk", "tea", "T1", "T2:", "[a", "b]", "#", "---", "Total", "NA"]
-CELLS += ["order", "item", "Item 1", "Item 2", "Sales report", '"a,b"', "2024-01-05", "\ufeff"]
+CELLS += ["order", "item", "Item 1", "Item 2", "Sales report", '"a,b"', "2024-01-05", "\ufeff", "Page 1 of 2"]
 OPTIONS = [{}, {}, {}, {"header": True}, {"header": False}, {"basket": 1, "item": 2}, {"format": "one-hot"}]
-OPTIONS += [{"format": "baskets", "ignore": 1}, {"format": "table"}, {"item_sep": ","}]
+OPTIONS += [{"format": "baskets", "ignore": 1}, {"format": "table"}, {"item_sep": ","}, {"titles": "skip"}]
 
 
 def test_rows_of_any_shape():
@@ -93,3 +100,18 @@ def test_rows_of_any_shape():
         print(repr(text), options)
         with suppress(bk.BasketryError):
             assert all(label for label in bk.read(io.StringIO(text), labels="text", **options).labels)
+
+
+def test_sheets_of_any_shape():
+    rng = random.Random(0)
+    for _ in range(ROUNDS):
+        words, saved = rng.sample([*CELLS, 0, 1, 2.5, True], rng.choice([2, 4, 20])), io.BytesIO()
+        rows = [rng.choices(words if row else CELLS, k=rng.randrange(5)) for row in range(rng.randint(1, 10))]
+        with xlsxwriter.Workbook(saved, {"in_memory": True}) as book:
+            sheet = book.add_worksheet()
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+        for options in rng.sample(OPTIONS, 3):
+            print(rows, options)
+            with suppress(bk.BasketryError):
+                assert all(bk.read(io.BytesIO(saved.getvalue()), labels="text", **options).labels)

@@ -49,7 +49,9 @@ def refuse_rounded(column: Column) -> None:
 
 def _totals(table: Table, plan: Plan, columns: Mapping[int, Column], blank: Flags | None) -> Flags | None:
     """Under a key, the rows without an item that read like a title or a total. In a wide table, a last total."""
-    column = columns[(*plan.key, *plan.index, min(columns))[0]]
+    if not (plan.key or plan.index):
+        return None
+    column = columns[(*plan.key, *plan.index)[0]]
     if plan.layout in ("order-lines", "baskets"):
         if not plan.key or (no_item := _blank_rows([columns[at] for at in plan.items])) is None:
             return None

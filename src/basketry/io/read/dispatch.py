@@ -13,6 +13,7 @@ from typing import Any
 from basketry.data.baskets import Baskets
 from basketry.errors import DataError, OptionError, spell
 from basketry.io import quest
+from basketry.io.formats import starts_as_parquet
 from basketry.io.output import expanded
 from basketry.io.read import titles
 from basketry.io.read.file import File
@@ -129,7 +130,7 @@ def _parquet_files_in(folder: Path) -> list[Path]:
 
 
 def _format_of(file: File, options: ReadOptions) -> str:
-    if (file.head.startswith(b"PAR1") and b"\0" in file.head) or file.suffix in _PARQUET_SUFFIXES:
+    if starts_as_parquet(file.head) or file.suffix in _PARQUET_SUFFIXES:
         return "parquet"
     if file.head.startswith(_WORKBOOK_MAGIC):
         return "workbook"

@@ -136,6 +136,10 @@ class File:
         with self._decoding():
             return text.decode(codec)
 
+    def as_utf8(self, text: bytes) -> bytes:
+        """Some part of `blocks`."""
+        return text if text.isascii() else self.decode(text).encode()
+
     def check_is_text(self) -> None:
         if _CONTROL_BYTE.search(self.opening, 0, HEAD_BYTES >> 3):
             raise self.not_text()

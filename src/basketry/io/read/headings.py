@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from basketry.data.figures import first_few
 
+_MARKS = re.compile(r"[\W_]+")
 _NUMBERED = r"(id|no|num|nr|number|key|code|ref)?"
 _BASKET = re.compile(
     rf"(sales|purchase)?(order|invoice|transaction|trans|txn|tx|basket|receipt|ticket|cart|bill|session|visit){_NUMBERED}"
@@ -30,7 +31,7 @@ _SERIES = re.compile(r"(item|product|article|col|column|field|unnamed|v|x|)(\d+)
 
 def plain(heading: str) -> str:
     """Without case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", heading.casefold())
+    return _MARKS.sub("", heading.casefold())
 
 
 def names_basket(heading: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from basketry.data.labels import listed, taken
 from basketry.data.lists import ItemLists
 from basketry.io.read import cells, titles
 from basketry.io.read.cells import Rows, filled
@@ -45,7 +46,7 @@ class Interruptions:
         suspects = self._suspects(lists, found)
         if not 0 < 2 * len(suspects) <= len(lists):
             return found
-        rows = {at: filled([found.labels[code] for code in lists.row(at).tolist()]) for at in suspects}
+        rows = {at: filled(listed(taken(found.labels, lists.row(at)))) for at in suspects}
         items = {row[0] for row in rows.values() if not (self._is_plain(row) or self._is_dated_title(row))}
         if not (unwanted := [at for at, row in rows.items() if row[0] not in items]):
             return found
@@ -59,9 +60,10 @@ class Interruptions:
         short = np.flatnonzero(lists.lengths() <= self.longest)
         firsts = lists.codes[lists.offsets[short]]
         codes, counts = np.unique(firsts, return_counts=True)
-        lone = codes[lists.item_counts(len(found.labels))[codes] == counts].tolist()
+        lone = codes[lists.item_counts(len(found.labels))[codes] == counts]
         known = {row[0] for row in self.repeated}
-        telling = [code for code in lone if (cell := found.labels[code]) and (cell in known or _OPENS_ONE.match(cell))]
+        opening = zip(lone.tolist(), listed(taken(found.labels, lone)), strict=True)
+        telling = [code for code, cell in opening if cell and (cell in known or _OPENS_ONE.match(cell))]
         return list(short[np.isin(firsts, telling)].tolist()) if telling else []
 
     def _is_plain(self, row: list[str]) -> bool:

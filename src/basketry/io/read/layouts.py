@@ -98,7 +98,7 @@ class Rows:
         return self._columns[position] if self._kept is None else self._columns[position].within(self._kept)
 
     def _choose_rows(self, blank_rows: Flags | None) -> None:
-        if self._table.untyped:
+        if self._table.untyped and not self._table.is_strict:
             for rows, why in clutter(self._table, self._plan, self._columns, blank_rows):
                 self.leave_out(rows, why)
             if self._plan.layout == "order-lines" and self._options.labels != "text":

@@ -143,7 +143,8 @@ def _is_known_header(rows: Rows) -> bool:
     if not _has_known_names(rows[0]):
         return False
     stem = filled(rows[0])[-1].rstrip(digits) if headings.series(filled(rows[0])) else ""
-    return not stem or not any(cell.rstrip(digits) == stem for row in rows if row != rows[0] for cell in row)
+    items: set[str] = set().union(*(row for row in rows if row != rows[0]))
+    return not stem or not any(item.rstrip(digits) == stem for item in items)
 
 
 def _is_header(rows: Rows) -> bool:

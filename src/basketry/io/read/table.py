@@ -26,6 +26,8 @@ class Table(ABC):
     headings: list[str]
     untyped = False
     """Whether every cell is text only because the format has no types."""
+    is_strict = False
+    """Whether the format leaves no room for blank rows, totals and the like, so that every row is data."""
     has_header = True
     """If not, the headings are the numbers of the columns."""
     decimal: str | None = "."
@@ -118,7 +120,7 @@ class OneBatch(Table):
 
     def __init__(self, whole: Table, arrays: Mapping[int, pa.Array]) -> None:
         self.name, self.headings, self.untyped, self.decimal = whole.name, whole.headings, whole.untyped, whole.decimal
-        self._whole, self._arrays, self.has_header = whole, arrays, whole.has_header
+        self._whole, self._arrays, self.has_header, self.is_strict = whole, arrays, whole.has_header, whole.is_strict
 
     def sample(self) -> list[list[Any]]:
         return self._whole.sampled

@@ -72,7 +72,7 @@ class _ObjectLines(Table):
 
 
 def _parse(block: bytes, file: File) -> pa.Table:
-    block = file.decode(block).encode()
+    block = file.as_utf8(block)
     table = arrow_json.read_json(pa.BufferReader(block))
     # PyArrow takes text that looks like a date for one, and labels must come back as they went in.
     as_text = {pa.timestamp("s"): pa.string(), pa.list_(pa.timestamp("s")): pa.list_(pa.string())}

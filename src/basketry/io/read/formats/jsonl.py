@@ -88,7 +88,7 @@ def _read_arrays(file: File, job: Job) -> Found | None:
 
     def parse(block: bytes, _: object) -> list[pa.ChunkedArray]:
         # PyArrow reads only objects.
-        lines = list(filter(None, file.decode(block).encode().splitlines()))
+        lines = list(filter(None, file.as_utf8(block).splitlines()))
         text = b'{"items":' + b'}\n{"items":'.join(lines) + b"}"
         whole = arrow_json.ReadOptions(use_threads=False, block_size=len(text) + 1)
         arrays = arrow_json.read_json(pa.BufferReader(text), whole, strictly)["items"]

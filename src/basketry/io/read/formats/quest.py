@@ -5,9 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
-from basketry.data.baskets import Baskets
+from basketry.data.lists import ItemLists
 from basketry.errors import DataError
 from basketry.io import quest
 from basketry.io.read.file import File
@@ -20,20 +18,20 @@ _BINARY, _TEXT = "IBM Quest binary", "IBM Quest text"
 
 
 def open_binary(file: File, options: ReadOptions) -> Opened:
-    def read(job: Job) -> Found:
+    def read(_: Job) -> Found:
         with _if_it_is_quest(file, options), file.open() as stream:
-            return _found(quest.read_binary(stream, file.name, job, size=file.size), _BINARY)
+            return _found(quest.binary_items(stream, file.name, file.size), _BINARY)
 
     def parts(_: Job, size: int) -> Iterator[Found]:
         with _if_it_is_quest(file, options), file.open() as stream:
             for lists in quest.binary_parts(stream, file.name, size):
-                yield _found(quest.numbered_baskets(lists), _BINARY)
+                yield _found(lists, _BINARY)
 
     return Opened(file.name, read, parts=parts)
 
 
 def open_text(file: File) -> Opened:
-    opened = Opened(file.name, lambda job: _found(quest.read_text(file.blocks(), file.name, job, file.size), _TEXT))
+    opened = Opened(file.name, lambda job: _found(quest.text_items(file.blocks(), file.name, job, file.size), _TEXT))
     if (layout := quest.text_layout(file.opening)) is None:
         return opened
     by_key = layout == "quest-text-items"
@@ -42,7 +40,7 @@ def open_text(file: File) -> Opened:
 
 def _text_parts(file: File, layout: str, _: Job, size: int) -> Iterator[Found]:
     for lists, keys in quest.text_parts(file.blocks(size), file.name, layout):
-        found = _found(quest.numbered_baskets(lists), _TEXT)
+        found = _found(lists, _TEXT)
         if keys is not None:
             from basketry.data.arrow import from_numpy
 
@@ -50,8 +48,8 @@ def _text_parts(file: File, layout: str, _: Job, size: int) -> Iterator[Found]:
         yield found
 
 
-def _found(baskets: Baskets, how: str) -> Found:
-    return Found(baskets.lists.offsets, baskets.lists.codes, np.array(baskets.labels, np.int64), how)
+def _found(items: ItemLists, how: str) -> Found:
+    return Found(items.offsets, *quest.coded(items.codes), how)
 
 
 @contextmanager

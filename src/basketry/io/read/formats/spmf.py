@@ -5,18 +5,23 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
+from basketry.data.arrays import Ints
+from basketry.data.labels import in_order, listed
+from basketry.data.texts import Texts
 from basketry.errors import DataError
 from basketry.io.read.file import File
-from basketry.io.read.found import Found
-from basketry.io.read.labels import from_cell
+from basketry.io.read.formats import spmf_kernel
+from basketry.io.read.formats.scanning import terminated, texts_at
+from basketry.io.read.found import Found, without_unused
+from basketry.io.read.labels import from_cells
 from basketry.io.read.lines import BasketLines
 from basketry.io.read.opened import Opened
 from basketry.io.read.options import ReadOptions
 from basketry.runtime.job import Job
 
 _MARKED = re.compile(rb"@(?<![^\r\n]@)(CONVERTED_FROM_TEXT|ITEM=\d+=)")
-_REMARK = re.compile(rb"(?<![^\r\n])[@#%][^\r\n]*")
-_NAME = re.compile(rb"(?<![^\r\n])@ITEM=(\d{1,18})=([^\r\n]*)")
 
 
 def recognise(text: bytes) -> bool:
@@ -24,39 +29,57 @@ def recognise(text: bytes) -> bool:
 
 
 def open_spmf(file: File, options: ReadOptions) -> Opened:
-    return Opened(file.name, partial(_read, file, options), parts=partial(_parts, file, options))
+    lines = BasketLines(file, options, " ")
+    return Opened(file.name, partial(_read, lines), parts=partial(_parts, lines))
 
 
-def _read(file: File, options: ReadOptions, job: Job) -> Found:
-    return _named(BasketLines(file, options, " ").split(_without_remarks(file.blocks()), job), _names(file), file)
+def _read(lines: BasketLines, job: Job) -> Found:
+    names = _Names(lines.file)
+    return names.given_to(lines.split(names.taken_from(lines.blocks()), job, lines.file.n_blocks))
 
 
-def _parts(file: File, options: ReadOptions, job: Job, size: int) -> Iterator[Found]:
-    names, lines = _names(file), BasketLines(file, options, " ")
-    for block in file.blocks(size):
-        yield _named(lines.split(_without_remarks(lines.slices(block)), job), names, file)
+def _parts(lines: BasketLines, job: Job, size: int) -> Iterator[Found]:
+    names = _Names(lines.file)
+    # A name may stand after the baskets that use it.
+    for _ in names.taken_from(lines.blocks()):
+        pass
+    for block in lines.blocks(size):
+        yield names.given_to(lines.split(_Names(lines.file).taken_from(lines.slices(block)), job))
 
 
-def _names(file: File) -> dict[int, bytes]:
-    """In a pass of their own, as a name may stand after the baskets that use it."""
-    return {int(number): name for block in file.blocks() if b"@" in block for number, name in _NAME.findall(block)}
+class _Names:
+    def __init__(self, file: File) -> None:
+        self._file, self._numbers, self._texts = file, [np.empty(0, np.int64)], [Texts.of([])]
 
+    def taken_from(self, blocks: Iterable[bytes]) -> Iterator[bytes]:
+        """The blocks without their names and remarks."""
+        for block in blocks:
+            if any(mark in block for mark in b"@#%"):
+                text = terminated(self._file.as_utf8(block))
+                block, numbers, spans = spmf_kernel.parted(text)
+                self._numbers.append(numbers)
+                self._texts.append(from_cells(texts_at(spans, text)))
+            yield block
 
-def _without_remarks(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    return (_REMARK.sub(b"", block) if any(mark in block for mark in b"@#%") else block for block in blocks)
+    def given_to(self, found: Found) -> Found:
+        """An item without a name keeps its number, and one with several takes the last."""
+        numbers, named = self._item_numbers(found), np.concatenate(self._numbers)
+        distinct, places = in_order(np.concatenate([named, numbers]))
+        row_of = np.full(len(distinct), -1, np.int32)
+        row_of[places[: len(named)]] = np.arange(len(named))
+        rows = row_of[places[len(named) :]]
+        unnamed = np.flatnonzero(rows < 0)
+        rows[unnamed] = len(named) + np.arange(len(unnamed))
+        labels = Texts.join([*self._texts, Texts.of_numbers(numbers[unnamed])]).take(rows)
+        return replace(found, labels=without_unused(found.codes, labels)[0], how="SPMF")
 
-
-def _named(found: Found, names: dict[int, bytes], file: File) -> Found:
-    if isinstance(found.labels, list) and (
-        wrong := [each for each in found.labels if not re.fullmatch(r"\d{1,18}", each or "0")]
-    ):
-        raise DataError(
-            f"{file.name} holds {wrong[0]!r:.60} where SPMF has an item number.\n"
-            "Try: a transaction database, without sequences (-1, -2) or utilities (:)"
-        )
-    numbers = [None if label is None else int(label) for label in found.labels]
-    labels = [
-        from_cell(file.decode(names[each])) if each in names else None if each is None else str(each)
-        for each in numbers
-    ]
-    return replace(found, labels=labels, how="SPMF")
+    def _item_numbers(self, found: Found) -> Ints:
+        if isinstance(found.labels, np.ndarray) and found.labels.min(initial=0) >= 0:
+            return found.labels
+        labels = [str(label or 0) for label in listed(found.labels)]
+        if wrong := [label for label in labels if not re.fullmatch(r"\d{1,18}", label)]:
+            raise DataError(
+                f"{self._file.name} holds {wrong[0]!r:.60} where SPMF has an item number.\n"
+                "Try: a transaction database, without sequences (-1, -2) or utilities (:)"
+            )
+        return np.array(list(map(int, labels)), np.int64)

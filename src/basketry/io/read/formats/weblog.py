@@ -1,6 +1,5 @@
 """Web logs in Common or Combined Log Format. A basket is the pages of one visit by one client."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,6 +14,8 @@ from basketry.data.arrow import from_labels
 from basketry.errors import DataError, option
 from basketry.io.read.columns import Column, filled
 from basketry.io.read.file import File
+from basketry.io.read.formats import weblog_kernel
+from basketry.io.read.formats.scanning import terminated, texts_at
 from basketry.io.read.found import Found
 from basketry.io.read.layouts import Rows
 from basketry.io.read.options import ReadOptions
@@ -22,14 +23,6 @@ from basketry.io.read.plan import make_plan
 from basketry.io.read.table import Batch, Table
 from basketry.runtime.job import Job
 
-_FIELD = r'(?:[^"\\]|\\.)*'
-# Servers cut long lines short, so the last quote may be missing.
-_LINE = (
-    r"^(?:\S+:\d+ )?(?P<client>\S+) \S+ (?P<user>[^\[]+) "
-    r"\[(?P<time>\d\d?/[A-Za-z]{3}/\d{4}:\d\d:\d\d:\d\d [+-]\d{4})\] "
-    rf'"(?:(?P<method>[A-Z]+) (?:https?://[^/ "]*)?(?P<page>[^ ?#"]*))?{_FIELD}" (?P<status>\d{{3}}|-) \S+'
-    rf'(?: "(?P<referrer>{_FIELD})(?:" "(?P<agent>{_FIELD}))?)?'
-)
 _ASSET = r"(?i)\.(css|m?js|map|png|jpe?g|gif|svg|ico|webp|avif|bmp|woff2?|ttf|otf|eot|swf|webmanifest)$"
 _ROBOT = (
     r"(?i)bot\b|bots?[/_-]|crawl|spider|slurp|archiver|feed|rss|fetch|monitor|scan|headless|wget|curl|libwww|python|"
@@ -39,11 +32,11 @@ _BLOCK_BYTES = 1 << 20
 
 
 class _Requests(Table):
-    untyped = True
+    untyped = is_strict = True
 
     def __init__(self, name: str, files: Sequence[File]) -> None:
         self.name, self._files = name, files
-        self.headings = re.findall(r"\?P<(\w+)>", _LINE)
+        self.headings = list(weblog_kernel.FIELDS)
         self.unreadable: list[int] = []
 
     def sample(self) -> list[list[Any]]:
@@ -51,10 +44,10 @@ class _Requests(Table):
 
     def batches(self, positions: Sequence[int], job: Job) -> Iterator[Batch]:
         def parse(block: bytes, _: object) -> list[list[pa.Array]]:
-            lines = [line for line in block.decode(errors="backslashreplace").splitlines() if line.strip()]
-            fields = pc.extract_regex(from_labels(lines), _LINE).drop_null()
-            self.unreadable.append(len(lines) - len(fields))
-            return [[fields.field(position) for position in positions]]
+            text = terminated(block if block.isascii() else block.decode(errors="backslashreplace").encode())
+            spans, unreadable = weblog_kernel.requests(text)
+            self.unreadable.append(unreadable)
+            return [[from_labels(texts_at(spans[:, position], text)) for position in positions]]
 
         blocks = (block for file in self._files for block in file.blocks(_BLOCK_BYTES))
         return job.stream(parse, blocks, title="Reading", size_of=lambda arrays: sum(each.nbytes for each in arrays))

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from basketry.data.arrays import Codes, Ints
+from basketry.data.arrays import Codes
 from basketry.data.lists import ItemLists
 from basketry.errors import BasketryError, DataError, OptionError, import_optional, spell
 from basketry.io.read.columns import cell_text
@@ -23,6 +23,7 @@ MOST_CELLS = 200_000_000
 """In the rectangle around a sheet's cells, which the parser holds whole."""
 
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
+_PIECE_BYTES = 1 << 18
 _TOP_ROWS = 50
 _LINES_OF_NOTES = 20
 
@@ -30,44 +31,42 @@ _LINES_OF_NOTES = 20
 @dataclass(frozen=True)
 class Sheet:
     name: str
-    codes: Codes
-    """For each row and column, the place of the cell in `texts`."""
-    texts: list[str]
+    cells: list[list[Any]]
+    """Rows of equal length, as the parser gives them."""
 
-    def rows(self, which: slice | Ints = slice(None)) -> list[list[str]]:
-        some = self.codes[which]
-        return ItemLists(np.arange(len(some) + 1) * some.shape[1], some.ravel()).labelled(self.texts)
+    def rows(self, which: slice = slice(None)) -> list[list[str]]:
+        codes, texts = coded(self.cells[which])
+        return ItemLists(np.arange(len(codes) + 1) * codes.shape[1], codes.ravel()).labelled(texts)
+
+
+def coded(cells: list[list[Any]]) -> tuple[Codes, list[str]]:
+    """A code in the place of each cell, and the text of each code."""
+    shape = len(cells), max(map(len, cells[:1]), default=0)
+    coder = ObjectCoder(shape[0] * shape[1])
+    for row in cells:
+        coder.add(row)
+    codes, values = coder.found()
+    return codes.reshape(shape), list(map(cell_text, values))
 
 
 def read_sheet(file: File, options: ReadOptions) -> Sheet:
     content = file.whole()
-    if content.startswith(b"PK"):
-        _check_size(file, content)
+    has_merges = _checked_for_merges(file, content) if content.startswith(b"PK") else True
     calamine = import_optional("python_calamine", install="basketry[xlsx]")
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-        can_merge = b"opendocument" not in content[:100]
         name, sheet = _choose(
-            book.sheet_names, partial(book.get_sheet_by_name, load_merged_cells=can_merge), file.name, options
+            book.sheet_names, partial(book.get_sheet_by_name, load_merged_cells=has_merges), file.name, options
         )
-        coded = _coded(name, sheet.to_python())
-        if coded.codes.size and can_merge:
-            _fill_down(coded.codes, sheet)
-        return coded
+        cells = sheet.to_python()
+        if cells and has_merges:
+            _fill_down(cells, sheet)
+        return Sheet(name, cells)
     except BaseException as error:
         # A panic in the parser derives from BaseException, and its class cannot be imported.
         if isinstance(error, calamine.CalamineError) or type(error).__name__ == "PanicException":
             raise _no_workbook(file, error) from error
         raise
-
-
-def _coded(name: str, rows: list[list[Any]]) -> Sheet:
-    shape = len(rows), max(map(len, rows[:1]), default=0)
-    coder = ObjectCoder(shape[0] * shape[1])
-    for row in rows:
-        coder.add(row)
-    codes, values = coder.found()
-    return Sheet(name, codes.reshape(shape), list(map(cell_text, values)))
 
 
 def _choose(names: list[str], load: Callable[[str], Any], file_name: str, options: ReadOptions) -> tuple[str, Any]:
@@ -83,47 +82,58 @@ def _choose(names: list[str], load: Callable[[str], Any], file_name: str, option
     if largest.width > 1:
         notes = min(_LINES_OF_NOTES, largest.height - 1)
         sheets = {name: sheet for name, sheet in sheets.items() if sheet.width > 1 or sheet.height > notes}
-    wanted = [*options.basket, *options.item]
-    fitting = [
-        name
-        for name, sheet in sheets.items()
-        for top in [[list(map(cell_text, row)) for row in sheet.to_python(nrows=_TOP_ROWS)]]
-        if any(all(find_heading(row, column) for column in wanted) for row in top)
-    ] or list(sheets)
+    wanted = [*options.basket, *options.item] if len(sheets) > 1 else []
+    fitting = [name for name, sheet in sheets.items() if wanted and _has_columns(sheet, wanted)] or list(sheets)
     if len(fitting) > 1:
         likely = max(fitting, key=lambda name: sheets[name].height)
         raise DataError(f"{file_name} has several sheets: {listed(fitting)}.\nTry: {spell(sheet=likely)}")
     return fitting[0], sheets[fitting[0]]
 
 
-def _fill_down(codes: Codes, sheet: Any) -> None:
+def _has_columns(sheet: Any, wanted: list[str]) -> bool:
+    top = (list(map(cell_text, row)) for row in sheet.to_python(nrows=_TOP_ROWS))
+    return any(all(find_heading(row, column) for column in wanted) for row in top)
+
+
+def _fill_down(rows: list[list[Any]], sheet: Any) -> None:
     """A cell merged over several rows, such as an order's number, belongs to each of them."""
     first_row, first_column = sheet.start
     for (top, left), (bottom, right) in sheet.merged_cell_ranges:
         column = left - first_column
-        if left == right and top >= first_row and 0 <= column < codes.shape[1]:
-            merged = codes[top - first_row : bottom - first_row + 1, column]
-            merged[:] = merged[:1]
+        if left == right and top >= first_row and 0 <= column < len(rows[0]):
+            merged = rows[top - first_row : bottom - first_row + 1]
+            for row in merged:
+                row[column] = merged[0][column]
 
 
-def _check_size(file: File, content: bytes) -> None:
+def _checked_for_merges(file: File, content: bytes) -> bool:
+    """Refuses what is too large. The parser reads a sheet twice to find merged cells, so this tells if it has to."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             file.check_unpacked(sum(member.file_size for member in archive.infolist()))
-            if "[Content_Types].xml" not in archive.namelist() and "content.xml" not in archive.namelist():
+            members = archive.namelist()
+            if "[Content_Types].xml" not in members and "content.xml" not in members:
                 raise file.not_text()
-            for member in archive.namelist():
+            has_merges = "xl/workbook.bin" in members
+            for member in (each for each in members if "worksheets/" in each):
                 with archive.open(member) as stream:
-                    corner = _DIMENSION.search(stream.read(4096)) if "worksheets/" in member else None
-                if corner and _column_number(corner[1]) * int(corner[2]) > MOST_CELLS:
-                    raise DataError(
-                        f"{file.name} has a sheet that reaches the cell {corner[1].decode()}{corner[2].decode()}, and "
-                        f"the limit is {MOST_CELLS:,} cells.\nTry: deleting the unused rows and columns"
-                    )
+                    _check_dimension(piece := stream.read(_PIECE_BYTES), file)
+                    # The word stands in three tags at least, so the cuts between pieces cannot hide it.
+                    while piece and not has_merges:
+                        has_merges, piece = b"mergeCell" in piece, stream.read(_PIECE_BYTES)
+            return has_merges
     except BasketryError:
         raise
     except Exception as error:  # `zipfile` lets the errors of each decompressor through
         raise _no_workbook(file, error) from error
+
+
+def _check_dimension(head: bytes, file: File) -> None:
+    if (corner := _DIMENSION.search(head, 0, 4096)) and _column_number(corner[1]) * int(corner[2]) > MOST_CELLS:
+        raise DataError(
+            f"{file.name} has a sheet that reaches the cell {corner[1].decode()}{corner[2].decode()}, and "
+            f"the limit is {MOST_CELLS:,} cells.\nTry: deleting the unused rows and columns"
+        )
 
 
 def _column_number(letters: bytes) -> int:
