@@ -1,7 +1,7 @@
 """Reads a hierarchy of items, from a dict or a table."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
@@ -11,6 +11,7 @@ from basketry.association.hierarchy import Hierarchy
 from basketry.data.baskets import Baskets
 from basketry.data.figures import counted
 from basketry.errors import DataError, OptionError, option, spell
+from basketry.io.read import lookup
 from basketry.io.read.labels import of_one_type
 from basketry.runtime.job import Job
 
@@ -20,10 +21,8 @@ _MOST_UNNAMED_LEVELS = 4
 
 
 def with_groups(baskets: Baskets, source: Any, levels: Sequence[str] | None, job: Job) -> tuple[Hierarchy, Baskets]:
-    if levels is None and (
-        isinstance(source, Mapping) or (getattr(source, "ndim", 0) == 1 and hasattr(source, "items"))
-    ):
-        groups = above = _from_parents(source.items())
+    if levels is None and (pairs := lookup.pairs_in(source)) is not None:
+        groups = above = _from_parents(pairs)
         unsure: set[str] = set()
     else:
         groups, above, unsure = _from_table(source, levels, job)
@@ -67,12 +66,8 @@ def _from_table(source: Any, levels: Sequence[str] | None, job: Job) -> tuple[Gr
 
     A group is named `column=value`, as one name often serves a product and its category.
     """
-    from basketry.io.read.dispatch import open_source
-    from basketry.io.read.options import ReadOptions
-
-    names = tuple([levels] if isinstance(levels, str) else map(str, levels or ()))
-    table = open_source(source, ReadOptions(format="order-lines", basket=names[:1], item=names[1:]))[0].table
-    if table is None or len(names or table.headings) < 2:
+    names = tuple(map(str, as_list(levels)))
+    if (table := lookup.table_in(source, names)) is None or len(names) == 1:
         raise OptionError(f"{option('hierarchy')} needs a column of items and at least one of their groups.")
     if not names and len(table.headings) > _MOST_UNNAMED_LEVELS:
         raise OptionError(
@@ -80,17 +75,12 @@ def _from_table(source: Any, levels: Sequence[str] | None, job: Job) -> tuple[Gr
             f"Try: the item's column and then its groups', as in {spell(levels=['product', 'category'])}"
         )
     positions = [table.find(name, "levels") for name in names] or list(range(len(table.headings)))
-    loaded = table.load(positions, job)
     prefixes = ["", *(f"{table.title(position)}=" for position in positions[1:])]
-    texts = [
-        [text and prefix + text for text in [*loaded[position].texts(), ""]]
-        for prefix, position in zip(prefixes, positions, strict=True)
-    ]
     groups: dict[str, dict[str, None]] = defaultdict(dict)
     above: dict[str, dict[str, None]] = defaultdict(dict)
     rows: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-    for codes, times in Counter(zip(*(loaded[position].codes.tolist() for position in positions), strict=True)).items():
-        row = tuple(text[code] for text, code in zip(texts, codes, strict=True))
+    for texts, times in lookup.distinct_rows(table, positions, job).items():
+        row = tuple(text and prefix + text for prefix, text in zip(prefixes, texts, strict=True))
         rows[row[0]][row] += times
     for item, its_rows in rows.items():
         for row in _usual(its_rows):

@@ -1,36 +1,28 @@
 """The names of item codes, from a dict, a list or a second table."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from basketry.errors import DataError, OptionError, option, spell
-from basketry.io.read import headings
+from basketry.io.read import headings, lookup
 from basketry.io.read.columns import cell_text
-from basketry.io.read.dispatch import open_source
-from basketry.io.read.options import ReadOptions
 from basketry.io.read.table import Table
 from basketry.runtime.job import Job
 
 
 def read_names(source: Any, columns: tuple[str, ...] = ()) -> dict[str, str]:
     """By the text of each code. A list names the numbers from 0, and `columns` are a table's code and name."""
-    if isinstance(source, Mapping) or (getattr(source, "ndim", 0) == 1 and hasattr(source, "items")):
-        return _one_each(source.items())
+    if (pairs := lookup.pairs_in(source)) is not None:
+        return _one_each(pairs)
     is_flat = isinstance(source, list | tuple) or getattr(source, "ndim", 0) == 1
     if is_flat and all(isinstance(name, str) for name in source):
         return _one_each(enumerate(source))
     if len(columns) not in (0, 2):
         raise OptionError(f"{option('names_columns')} takes two columns: the code, and then the name.")
-    options = ReadOptions(format="order-lines", basket=columns[:1], item=columns[1:])
-    table = open_source(source, options)[0].table
-    if table is None or len(table.headings) < 2:
+    if (table := lookup.table_in(source, columns)) is None:
         raise OptionError(f"{option('names')} needs a table with a column of codes and one of names.")
     positions = [table.find(column, "names_columns") for column in columns] or _code_and_name(table)
-    loaded = table.load(positions, Job(progress=False))
-    codes, names = (loaded[position] for position in positions)
-    code_texts, name_texts = [*codes.texts(), ""], [*names.texts(), ""]
-    pairs = zip(codes.codes.tolist(), names.codes.tolist(), strict=True)
-    return _one_each((code_texts[code], name_texts[name]) for code, name in dict.fromkeys(pairs))
+    return _one_each(lookup.distinct_rows(table, positions, Job(progress=False)))
 
 
 def _code_and_name(table: Table) -> list[int]:
@@ -46,7 +38,7 @@ def _code_and_name(table: Table) -> list[int]:
     )
 
 
-def _one_each(pairs: Iterable[tuple[Any, Any]]) -> dict[str, str]:
+def _one_each(pairs: Iterable[tuple[Any, ...]]) -> dict[str, str]:
     names: dict[str, str] = {}
     for code, name in ((cell_text(code), cell_text(name)) for code, name in pairs):
         if code and name and names.setdefault(code, name) != name:
