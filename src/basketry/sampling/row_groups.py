@@ -8,10 +8,10 @@ from numpy.random import Generator
 from basketry.data.baskets import Baskets
 from basketry.data.lists import offsets_of
 from basketry.io.read.file import File
+from basketry.io.read.inference.plan import make_plan
 from basketry.io.read.layouts import read_planned
 from basketry.io.read.options import ReadOptions
 from basketry.io.read.parquet import ParquetTable
-from basketry.io.read.plan import make_plan
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
 from basketry.sampling.blocks import Blocks, Spans

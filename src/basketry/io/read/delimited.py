@@ -14,15 +14,16 @@ from basketry.data.arrays import Codes, Ints
 from basketry.data.arrow import from_labels, from_numpy
 from basketry.data.lists import offsets_of
 from basketry.errors import DataError, spell
-from basketry.io.read import cells, headings, lines_kernel
+from basketry.io.read import cells, lines_kernel
 from basketry.io.read.columns import Column, cell_text, text_buffers
-from basketry.io.read.dialect import Opening, split_rows
 from basketry.io.read.file import LONGEST_LINE, File
+from basketry.io.read.inference import headings
+from basketry.io.read.inference.dialect import Opening, split_rows
+from basketry.io.read.inference.shape import Shape
 from basketry.io.read.labels import unquoted
 from basketry.io.read.lines import decoded_cells
 from basketry.io.read.objects import read_lists
 from basketry.io.read.options import ReadOptions
-from basketry.io.read.shape import Shape
 from basketry.io.read.table import Batch, Table, cells_at
 from basketry.runtime.job import Job
 

@@ -15,13 +15,13 @@ from basketry.errors import DataError, OptionError, spell
 from basketry.io import quest
 from basketry.io.formats import starts_as_parquet
 from basketry.io.output import expanded
-from basketry.io.read import titles
 from basketry.io.read.file import File
 from basketry.io.read.formats import jsonl, spmf
 from basketry.io.read.formats import quest as quest_files
 from basketry.io.read.formats.text import open_text
 from basketry.io.read.found import Found
 from basketry.io.read.in_memory import open_object
+from basketry.io.read.inference import titles
 from basketry.io.read.opened import Opened
 from basketry.io.read.options import COLUMN_OPTIONS, TABLE_LAYOUTS, ReadOptions
 from basketry.runtime.job import Job

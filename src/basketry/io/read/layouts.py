@@ -11,17 +11,17 @@ from basketry.data.arrays import Flags
 from basketry.errors import DataError, OptionError, option, spell
 from basketry.io.read import keys
 from basketry.io.read.attributes import attribute_entries
-from basketry.io.read.clutter import clutter, refuse_rounded
 from basketry.io.read.columns import Column
 from basketry.io.read.entries import Entries, into_baskets
 from basketry.io.read.found import Found, without_unused
-from basketry.io.read.headings import plain
+from basketry.io.read.inference.clutter import clutter, refuse_rounded
+from basketry.io.read.inference.headings import plain
+from basketry.io.read.inference.plan import Plan, make_plan
 from basketry.io.read.keys import Grouping
 from basketry.io.read.labels import as_integers
 from basketry.io.read.numbers import NumberReader
 from basketry.io.read.one_hot import read_one_hot
 from basketry.io.read.options import ReadOptions
-from basketry.io.read.plan import Plan, make_plan
 from basketry.io.read.table import OneBatch, Stacked, Table
 from basketry.runtime.job import Job
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from basketry.errors import DataError, OptionError, option, spell
-from basketry.io.read import headings, lookup
+from basketry.io.read import lookup
 from basketry.io.read.columns import cell_text
+from basketry.io.read.inference import headings
 from basketry.io.read.table import Table
 from basketry.runtime.job import Job
 

@@ -71,7 +71,7 @@ class Parts:
     def _has_keys(self, opened: Opened) -> bool:
         if opened.table is None or opened.table.row_count() is not None:
             return opened.splits_baskets
-        from basketry.io.read.plan import make_plan
+        from basketry.io.read.inference.plan import make_plan
 
         return bool(make_plan(opened.table, self._options).key)
 
@@ -84,8 +84,8 @@ class Parts:
             yield from opened.parts(job, size) if opened.parts else [opened.read(job)]
 
     def _by_batch(self, table: "Table", job: Job) -> Iterator[Found]:
+        from basketry.io.read.inference.plan import make_plan
         from basketry.io.read.layouts import read_by_batch
-        from basketry.io.read.plan import make_plan
 
         options = self._options
         plan = make_plan(table, options)

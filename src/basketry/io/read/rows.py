@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from basketry.errors import DataError, spell
-from basketry.io.read import cells, headings
+from basketry.io.read import cells
 from basketry.io.read.found import Found
+from basketry.io.read.inference import headings
 from basketry.io.read.objects import is_basket, read_lists
 from basketry.io.read.options import ReadOptions
 

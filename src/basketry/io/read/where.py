@@ -11,8 +11,8 @@ from basketry.data.arrays import Flags, Floats
 from basketry.data.arrow import from_labels
 from basketry.errors import OptionError, option, spell
 from basketry.io.read.columns import Column, filled
-from basketry.io.read.dialect import split_rows
-from basketry.io.read.headings import find_heading
+from basketry.io.read.inference.dialect import split_rows
+from basketry.io.read.inference.headings import find_heading
 from basketry.io.read.numbers import NumberReader, parse_number
 from basketry.io.read.table import Table
 

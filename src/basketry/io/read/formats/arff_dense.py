@@ -16,9 +16,9 @@ from basketry.io.read.file import File
 from basketry.io.read.formats.arff_header import MISSING, Attributes, line_at, read_header
 from basketry.io.read.formats.arff_kernel import Scanner
 from basketry.io.read.found import Found
+from basketry.io.read.inference.plan import make_plan
 from basketry.io.read.layouts import read_by_batch, read_planned
 from basketry.io.read.options import ReadOptions
-from basketry.io.read.plan import make_plan
 from basketry.io.read.table import Batch, Table
 from basketry.runtime.job import Job
 

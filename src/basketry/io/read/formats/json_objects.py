@@ -11,8 +11,8 @@ from basketry.errors import BasketryError
 from basketry.io.read.file import File
 from basketry.io.read.formats import jsonl
 from basketry.io.read.frames import ArrowTable, of_records
+from basketry.io.read.inference.plan import make_plan
 from basketry.io.read.options import ReadOptions
-from basketry.io.read.plan import make_plan
 from basketry.io.read.table import Batch, Table
 from basketry.runtime.job import Job
 

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from basketry.io.read.dialect import cut_footer, read_opening
 from basketry.io.read.file import File
-from basketry.io.read.footers import Footers
 from basketry.io.read.found import Found
-from basketry.io.read.interruptions import Interruptions
+from basketry.io.read.inference.dialect import cut_footer, read_opening
+from basketry.io.read.inference.footers import Footers
+from basketry.io.read.inference.interruptions import Interruptions
+from basketry.io.read.inference.shape import judge
 from basketry.io.read.lines import BasketLines
 from basketry.io.read.opened import Opened
 from basketry.io.read.options import ReadOptions
-from basketry.io.read.shape import judge
 from basketry.runtime.job import Job
 
 

@@ -17,9 +17,9 @@ from basketry.io.read.file import File
 from basketry.io.read.formats import weblog_kernel
 from basketry.io.read.formats.scanning import terminated, texts_at
 from basketry.io.read.found import Found
+from basketry.io.read.inference.plan import make_plan
 from basketry.io.read.layouts import Rows
 from basketry.io.read.options import ReadOptions
-from basketry.io.read.plan import make_plan
 from basketry.io.read.table import Batch, Table
 from basketry.runtime.job import Job
 

@@ -10,18 +10,19 @@ from basketry.data.arrays import Codes
 from basketry.data.arrow import from_labels
 from basketry.data.lists import offsets_of
 from basketry.data.texts import Texts
-from basketry.io.read import cells, headings
+from basketry.io.read import cells
 from basketry.io.read.cells import Rows
-from basketry.io.read.dialect import data_rows
 from basketry.io.read.file import File
-from basketry.io.read.footers import LAST_ROWS, Footers
 from basketry.io.read.formats.xlsx import Sheet, coded, read_sheet
 from basketry.io.read.found import Found, without_unused
-from basketry.io.read.interruptions import Interruptions
+from basketry.io.read.inference import headings
+from basketry.io.read.inference.dialect import data_rows
+from basketry.io.read.inference.footers import LAST_ROWS, Footers
+from basketry.io.read.inference.interruptions import Interruptions
+from basketry.io.read.inference.shape import Shape, judge
 from basketry.io.read.labels import from_cells
 from basketry.io.read.opened import Opened
 from basketry.io.read.options import ReadOptions
-from basketry.io.read.shape import Shape, judge
 from basketry.io.read.table import Batch, Table, cells_at
 from basketry.runtime.job import Job
 

@@ -15,7 +15,7 @@ from basketry.data.lists import ItemLists
 from basketry.errors import BasketryError, DataError, OptionError, import_optional, spell
 from basketry.io.read.columns import cell_text
 from basketry.io.read.file import File
-from basketry.io.read.headings import find_heading, listed
+from basketry.io.read.inference.headings import find_heading, listed
 from basketry.io.read.objects_kernel import ObjectCoder
 from basketry.io.read.options import ReadOptions
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from string import digits
 
-from basketry.io.read import cells, headings, titles
+from basketry.io.read import cells
 from basketry.io.read.cells import Rows, filled
-from basketry.io.read.headless import refuse_headless_table
+from basketry.io.read.inference import headings, titles
+from basketry.io.read.inference.headless import refuse_headless_table
 from basketry.io.read.options import ReadOptions
 
 _FEW_ROWS = 6

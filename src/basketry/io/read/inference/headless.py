@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from basketry.errors import DataError, spell
-from basketry.io.read import cells, headings
+from basketry.io.read import cells
 from basketry.io.read.cells import Rows, filled
+from basketry.io.read.inference import headings
 
 _CONVINCING_ROWS = 8
 _DATE = re.compile(r"\d{1,4}[-./]\d\d?[-./]\d{1,4}([ T].*)?")

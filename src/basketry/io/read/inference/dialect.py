@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from itertools import accumulate, dropwhile, takewhile
 
 from basketry.errors import DataError, spell
-from basketry.io.read import cells, footers
+from basketry.io.read import cells
 from basketry.io.read.cells import Rows
 from basketry.io.read.file import HEAD_BYTES, TAIL_BYTES, File
+from basketry.io.read.inference import footers
+from basketry.io.read.inference.titles import COMMENT, is_remark, title_rows
 from basketry.io.read.labels import BOM
 from basketry.io.read.options import ReadOptions
-from basketry.io.read.titles import COMMENT, is_remark, title_rows
 
 # The rarer a character is in ordinary text, the earlier it stands.
 _SEPARATORS = "\t;|,"

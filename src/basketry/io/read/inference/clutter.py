@@ -7,11 +7,11 @@ import numpy as np
 
 from basketry.data.arrays import Flags
 from basketry.errors import DataError, spell
-from basketry.io.read import titles
 from basketry.io.read.columns import Column, text_buffers
-from basketry.io.read.headings import names_total
+from basketry.io.read.inference import titles
+from basketry.io.read.inference.headings import names_total
+from basketry.io.read.inference.plan import Plan
 from basketry.io.read.labels import BOM
-from basketry.io.read.plan import Plan
 from basketry.io.read.table import Table
 
 _SUBTOTAL = re.compile(r".+ (total|ergebnis)", re.IGNORECASE)

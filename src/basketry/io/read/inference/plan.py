@@ -6,8 +6,9 @@ from string import digits
 
 from basketry.data.figures import counted
 from basketry.errors import DataError, OptionError, option, spell
-from basketry.io.read import cells, headings
-from basketry.io.read.headless import refuse_headless_table
+from basketry.io.read import cells
+from basketry.io.read.inference import headings
+from basketry.io.read.inference.headless import refuse_headless_table
 from basketry.io.read.options import TABLE_LAYOUTS, ReadOptions
 from basketry.io.read.table import Table
 from basketry.io.read.where import Condition

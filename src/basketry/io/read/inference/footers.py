@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from basketry.io.read import cells, headings, titles
+from basketry.io.read import cells
 from basketry.io.read.cells import Rows, filled
+from basketry.io.read.inference import headings, titles
 from basketry.io.read.options import ReadOptions
 
 LAST_ROWS = 60

@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 
 from basketry.data.figures import counted
 from basketry.errors import DataError, spell
-from basketry.io.read import cells, headings
+from basketry.io.read import cells
 from basketry.io.read.cells import Rows, filled
+from basketry.io.read.inference import headings
 
 MOST_ROWS = 30
 SKIPPED = "title{s} or total{s} skipped"

@@ -8,9 +8,10 @@ import numpy as np
 
 from basketry.data.labels import listed, taken
 from basketry.data.lists import ItemLists
-from basketry.io.read import cells, titles
+from basketry.io.read import cells
 from basketry.io.read.cells import Rows, filled
 from basketry.io.read.found import Found, without_unused
+from basketry.io.read.inference import titles
 from basketry.io.read.options import ReadOptions
 
 _OPENS_ONE = re.compile(
