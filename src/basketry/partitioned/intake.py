@@ -1,10 +1,5 @@
-"""The one pass over a source: its baskets go to a spill file, under codes in the order in which labels appear.
+"""The one pass over a source. Its baskets go to a spill file under first codes, which are translated when read back."""
 
-What depends on all labels together (their order, whether they are numbers, their usual spelling) is settled at the end
-by the reader's own rules, and the codes are translated as they are read back.
-"""
-
-from collections import Counter
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from functools import partial
@@ -15,15 +10,14 @@ import numpy as np
 from basketry.core.recode import row_ranges
 from basketry.data.arrays import Codes, Ints
 from basketry.data.baskets import Baskets
-from basketry.data.figures import counted
-from basketry.data.lists import ItemLists, offsets_of
+from basketry.data.lists import ItemLists
 from basketry.errors import DataError
-from basketry.io.read import labels as labelling
-from basketry.io.read.found import Found, without_folders
+from basketry.io.read.found import Found
 from basketry.io.read.options import ReadOptions
 from basketry.io.read.parts import PART_BYTES, Parts
 from basketry.partitioned.baskets import SpilledBaskets
 from basketry.partitioned.budget import share_one_heap_if_tight, without_a_file, working_memory
+from basketry.partitioned.labels import LabelsSoFar
 from basketry.partitioned.search import Group, Searcher
 from basketry.partitioned.spill import Spill
 from basketry.partitioned.store import Piece, Store
@@ -31,49 +25,14 @@ from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
 
 
-class _Labels:
-    """Gives each label a code when it first appears, and gathers what the note on reading will say."""
-
-    def __init__(self) -> None:
-        self.code_of: dict[Any, int] = {None: -1}
-        self.untyped, self.how, self.skipped = False, dict[str, None](), Counter[str]()
-
-    def codes_for(self, found: Found) -> Codes:
-        self.untyped |= found.untyped
-        self.how[found.how] = None
-        self.skipped += found.skipped
-        labels, code_of = found.labels if isinstance(found.labels, list) else found.labels.tolist(), self.code_of
-        return np.array([code_of.setdefault(label, len(code_of) - 1) for label in labels], np.int32)
-
-    def settle(self, counts: Ints, name: str, options: ReadOptions) -> Baskets:
-        """Basket `c` has the final code of code `c`, or is empty if that label is dropped."""
-        labels = list(self.code_of)[1:]
-        labels = [str(label) for label in labels] if self.untyped else labelling.of_one_type(labels)
-        # Of the spellings of a label the most frequent is kept, so each comes as often as its place among them.
-        repeats, uses = dict[Any, int](), Counter[Any]()
-        if options.fold_case:
-            for label, count in zip(labels, counts.tolist(), strict=True):
-                uses[label] += count
-            for group in labelling.case_variants(labels):
-                repeats |= {label: 1 + sum(uses[other] < uses[label] for other in group) for label in group}
-        lengths = np.array([repeats.pop(label, 1) for label in labels] + [0], np.int64)
-        codes = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-        return Found(offsets_of(lengths), codes, labels, "", self.untyped).as_whole(name, options)
-
-    def note(self, name: str, n_baskets: int, n_items: int) -> str:
-        sizes = f"{counted(n_baskets, 'basket')}, {counted(n_items, 'item')}"
-        skipped = "; ".join(counted(count, phrase) for phrase, count in self.skipped.items())
-        return f"Read {without_folders(name)} as {' and '.join(self.how)}: {sizes}{f' ({skipped})' if skipped else ''}."
-
-
 def take_in(source: Any, options: ReadOptions, limit: int | None, job: Job) -> Baskets:
     """Baskets that can be mined within the limit, without keys or attributes: ordinary ones if they turn out to fit."""
-    parts, labels = Parts(source, options), _Labels()
+    parts, labels = Parts(source, options), LabelsSoFar()
     memory = working_memory(limit)
     share_one_heap_if_tight(memory, job.threads)
     searcher = Searcher(memory, Job(job.threads, progress=job.progress))
     found = parts.found(Job(job.threads, progress=False), min(max(memory // 64, 1 << 12), PART_BYTES))
-    coded = ((each, labels.codes_for(each), len(labels.code_of) - 1) for each in found)
+    coded = ((each, labels.codes_for(each), len(labels)) for each in found)
     with ExitStack() as unless_done:
         intake = _Intake(unless_done.enter_context(closing(Spill(without_a_file(memory)))), searcher)
         if parts.splits_baskets:
@@ -120,7 +79,7 @@ class _Intake:
             counts[: len(self.counts)] += self.counts
             self.counts, self._longest = counts, max(self._longest, longest)
 
-    def add_order_lines(self, parts: Iterable[tuple[Found, Codes, int]], labels: _Labels) -> None:
+    def add_order_lines(self, parts: Iterable[tuple[Found, Codes, int]], labels: LabelsSoFar) -> None:
         from basketry.partitioned.order_lines import joined, with_keys
 
         searcher = self._searcher
@@ -137,7 +96,7 @@ class _Intake:
             job = Job(min(2, searcher.job.threads), progress=searcher.job.progress)
             for piece in job.stream(write, parts, title="Reading"):
                 keyed.add(piece)
-            same = np.arange(len(labels.code_of) - 1, dtype=np.int32)
+            same = np.arange(len(labels), dtype=np.int32)
             with closing(joined(keyed, searcher.memory, searcher.cells_at_once, searcher.job)) as baskets:
                 self.add((lists, same, len(same)) for lists in baskets)
 
