@@ -34,6 +34,11 @@ def to_numpy(values: pa.Array) -> NDArray[Any]:
     return np.from_dlpack(values)
 
 
+def in_one_piece(column: pa.ChunkedArray) -> pa.Array:
+    """`combine_chunks` copies even a lone chunk."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
 def from_labels(labels: Values) -> pa.Array:
     """Text becomes `large_string`, and whole numbers `int64`."""
     values = packed(labels)

@@ -25,14 +25,16 @@ def _copy(
     out: cython.uchar[::1],
     to: cython.longlong,
 ) -> cython.void:
-    """A short text goes as one block of 32 bytes, where both sides have room for that."""
-    block = cython.declare(cython.uchar[32])
+    """In blocks of 32 bytes where both sides have room for too many, so that a short text takes no branch."""
+    held = cython.declare(cython.uchar[32])
+    block: cython.longlong
     at: cython.longlong
-    if length <= 32 and start + 32 <= data.shape[0] and to + 32 <= out.shape[0]:
-        for at in range(32):
-            block[at] = data[start + at]
-        for at in range(32):
-            out[to + at] = block[at]
+    if start + length + 32 <= data.shape[0] and to + length + 32 <= out.shape[0]:
+        for block in range(0, length, 32):
+            for at in range(32):
+                held[at] = data[start + block + at]
+            for at in range(32):
+                out[to + block + at] = held[at]
     else:
         for at in range(length):
             out[to + at] = data[start + at]

@@ -14,12 +14,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from basketry.data.arrow import in_one_piece
 from basketry.data.labels import Labels
 from basketry.errors import DataError
 
 FORMAT_VERSION = 1
 
 _STAMP, _LABELS = b"basketry", b"basketry.labels"
+_DICTIONARY_BYTES = 1 << 19
 _ENCODINGS = {pa.large_string(): "DELTA_BYTE_ARRAY", pa.int64(): "DELTA_BINARY_PACKED"}
 
 
@@ -62,6 +64,11 @@ def storable(labels: Labels) -> pa.Array:
     return array
 
 
+def fit_dictionary(labels: pa.Array) -> bool:
+    """Whether to hand Parquet codes. That spares it from hashing each item, but every row group repeats all labels."""
+    return bool(labels.type == pa.large_string() and labels.nbytes <= _DICTIONARY_BYTES)
+
+
 def _plain(value: object) -> object:
     if isinstance(value, np.generic):
         return value.item()
@@ -87,6 +94,6 @@ def _packed(labels: pa.Array) -> bytes:
 
 def _unpacked(text: bytes) -> pa.Array:
     column = pq.ParquetFile(pa.BufferReader(base64.b64decode(text))).read(use_threads=False).column(0)
-    labels = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    labels = in_one_piece(column)
     labels.validate(full=True)
     return labels

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import openpyxl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import basketry as bk
@@ -44,7 +45,10 @@ def test_no_cell_is_a_formula(tmp_path, format):
     path = tmp_path / "out.xlsx"
     bk.read(AWKWARD).write(path, format=format)
     if format == "xlsx":
-        assert {cell.data_type for row in openpyxl.load_workbook(path).active for cell in row if cell.value} == {"n", "s"}
+        assert {cell.data_type for row in openpyxl.load_workbook(path).active for cell in row if cell.value} == {
+            "n",
+            "s",
+        }
     else:
         cells = [cell for row in csv.reader(path.read_text().splitlines()) for cell in row]
         assert "'=1+1" in cells
@@ -144,3 +148,11 @@ def test_words_with_spaces_come_back(format, odd, tmp_path):
     rows = [[odd, "whole milk"], ["tea", "whole milk"], [odd, "tea"]]
     bk.read(rows).write(path := tmp_path / "out", format=format)
     assert list(map(set, bk.read(path))) == list(map(set, rows))
+
+
+def test_other_tools_see_plain_text_and_the_types_of_keys(tmp_path):
+    day = pa.array([0, 1], pa.timestamp("us", "Europe/Paris"))
+    baskets = bk.read(pa.table({"day": day, "item": ["b", "a"]}), basket="day", item="item")
+    baskets.write(path := tmp_path / "out.parquet")
+    assert pq.read_table(path).schema.types == [pa.large_list(pa.large_string()), day.type]
+    assert (list(bk.load(path)), bk.load(path).ids) == ([["b"], ["a"]], day)

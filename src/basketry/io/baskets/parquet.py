@@ -1,5 +1,6 @@
 """Parquet with a row for each basket: a list of its items, and whatever else `Baskets` knows of it."""
 
+import base64
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from typing import BinaryIO
@@ -13,7 +14,7 @@ from basketry.data.baskets import Baskets
 from basketry.data.labels import Labels, in_order
 from basketry.errors import DataError
 from basketry.io.read.labels import joined
-from basketry.io.saved import Stamp, storable
+from basketry.io.saved import Stamp, fit_dictionary, storable
 from basketry.runtime.job import Job
 
 ITEMS, IDS, SOURCE_ROWS = "items", "basket", "source_row"
@@ -28,7 +29,10 @@ def write(chunks: Iterable[Baskets], file: BinaryIO, format: str, job: Job) -> N
     with ExitStack() as stack:
         writer = None
         for chunk in chunks:
-            for group in _row_groups(chunk):
+            labels = storable(chunk.labels)
+            # Chunks may have other labels, and all row groups must come in one form.
+            coded = fit_dictionary(labels) if writer is None else _is_coded(writer.schema)
+            for group in _row_groups(chunk, labels, coded=coded):
                 writer = writer or stack.enter_context(_writer(file, group.schema))
                 if group.schema != writer.schema:
                     raise DataError("These baskets change their type of label or their columns midway.\nTry: jsonl")
@@ -40,13 +44,21 @@ def write(chunks: Iterable[Baskets], file: BinaryIO, format: str, job: Job) -> N
         writer.add_key_value_metadata(Stamp("Baskets", {}, unused.to_arrow() if unused else None).as_metadata())
 
 
+def _is_coded(schema: pa.Schema) -> bool:
+    return bool(pa.types.is_dictionary(schema.field(ITEMS).type.value_type))
+
+
 def _writer(file: BinaryIO, schema: pa.Schema) -> pq.ParquetWriter:
     # The lowest and highest item of a row group would help no reader to skip it.
-    return pq.ParquetWriter(file, schema, write_statistics=[name for name in schema.names if name != ITEMS])
+    others = [name for name in schema.names if name != ITEMS]
+    writer = pq.ParquetWriter(file, schema, write_statistics=others, store_schema=False)
+    # Arrow's own schema keeps the types of the keys. In it, codes must not turn the items into categories.
+    plain = schema.set(0, pa.field(ITEMS, pa.large_list(pa.large_string()))) if _is_coded(schema) else schema
+    writer.add_key_value_metadata({b"ARROW:schema": base64.b64encode(plain.serialize())})
+    return writer
 
 
-def _row_groups(chunk: Baskets) -> Iterator[pa.Table]:
-    labels = storable(chunk.labels)
+def _row_groups(chunk: Baskets, labels: pa.Array, *, coded: bool) -> Iterator[pa.Table]:
     others = {} if chunk.ids is None else {IDS: chunk.ids}
     if chunk.source_rows is not None:
         others[SOURCE_ROWS] = from_numpy(chunk.source_rows)
@@ -56,5 +68,5 @@ def _row_groups(chunk: Baskets) -> Iterator[pa.Table]:
         others[ATTRIBUTE_PREFIX * clashes + name] = column
     step = max(1, _ITEMS_PER_GROUP * len(chunk) // (len(chunk.lists.codes) + len(chunk) + 1))
     for start in range(0, len(chunk), step):
-        items = from_lists(chunk.lists.between(start, start + step), labels)
+        items = from_lists(chunk.lists.between(start, start + step), labels, coded=coded)
         yield pa.Table.from_arrays([items, *(each.slice(start, step) for each in others.values())], [ITEMS, *others])

@@ -18,10 +18,9 @@ from basketry.data import arrow
 from basketry.data.lists import ItemLists
 from basketry.data.result import Column, Result
 from basketry.io.results.source import Source
-from basketry.io.saved import Stamp, storable
+from basketry.io.saved import Stamp, fit_dictionary, storable
 
 _ROW_GROUP_BYTES = 16 << 20
-_DICTIONARY_BYTES = 1 << 18
 _BACKLOG = 8
 _LEAST_BYTES_PER_ROW = 0.5
 NOT_FACTS = ("stored", "labels", "baskets")
@@ -62,8 +61,7 @@ def write(source: Source, file: BinaryIO) -> int:
     summary = source.summary
     labels = storable(summary.labels)
     names = list(dict.fromkeys([*summary.columns, *summary.stored]))
-    # Codes spare the writer from hashing each item, but it then repeats all the labels in every row group.
-    coded = labels.type == pa.large_string() and labels.nbytes <= _DICTIONARY_BYTES
+    coded = fit_dictionary(labels)
     rows, bytes_per_row = 0, _LEAST_BYTES_PER_ROW
     backlog = _Backlog()
 

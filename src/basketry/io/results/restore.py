@@ -16,10 +16,11 @@ from basketry.data import arrow
 from basketry.data.arrays import Codes
 from basketry.data.growing import GrowingLists
 from basketry.data.labels import Labels
-from basketry.data.lists import ItemLists, offsets_of
+from basketry.data.lists import ItemLists
 from basketry.data.result import Column, Result
 from basketry.data.room import require_room
 from basketry.errors import DataError
+from basketry.io.read.columns import encode
 from basketry.io.results.parquet import NOT_FACTS, column_kinds
 from basketry.io.saved import Stamp
 from basketry.runtime.job import Job
@@ -59,7 +60,7 @@ def _read(open_reader: Callable[[], pq.ParquetFile], names: list[str], labels: p
 
     def coded(numbers: list[int], _: object) -> list[dict[str, Column]]:
         table = open_reader().read_row_groups(numbers, names, use_threads=len(groups) == 1)
-        return [{name: _column(table[name].combine_chunks(), labels) for name in names}]
+        return [{name: _column(arrow.in_one_piece(table[name]), labels) for name in names}]
 
     lists: dict[str, GrowingLists] = defaultdict(lambda: GrowingLists(about.num_rows, n_values))
     others = defaultdict(list)
@@ -80,16 +81,26 @@ def _column(values: pa.Array, labels: pa.Array) -> Column:
 def _lists(values: pa.Array, labels: pa.Array) -> ItemLists:
     # Arrow cannot search among an extension type, such as UUID, but it can among what stores it.
     items, labels = (getattr(each, "storage", each) for each in (values.flatten(), labels))
-    items = items.dictionary_encode()
-    places = _places(items.dictionary.cast(labels.type), labels)
+    distinct, codes = _distinct(items)
+    places = _places(distinct.cast(labels.type), labels)
     if values.null_count or items.null_count or places.min(initial=0) < 0:
         raise DataError("it holds unknown items")
-    offsets, codes = offsets_of(arrow.to_numpy(values.value_lengths())), places.take(arrow.to_numpy(items.indices))
+    offsets = arrow.to_numpy(values.offsets).astype(np.int64)
+    offsets, codes = offsets - offsets[0], places.take(codes)
     starts_list = np.zeros(len(codes) + 1, bool)
     starts_list[offsets] = True
     if not (starts_list[1:-1] | (codes[1:] > codes[:-1])).all():
         raise DataError("the items of a row are out of order")
     return ItemLists(offsets, codes)
+
+
+def _distinct(items: pa.Array) -> tuple[pa.Array, Codes]:
+    """The distinct items, and the place among them of each."""
+    if items.type == pa.int64():
+        column = encode("", items)
+        return column.values, column.codes
+    coded = items.dictionary_encode()
+    return coded.dictionary, arrow.to_numpy(coded.indices)
 
 
 def _places(items: pa.Array, labels: pa.Array) -> Codes:
