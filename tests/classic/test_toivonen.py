@@ -43,11 +43,11 @@ def test_a_threshold_that_is_not_lowered_misses_and_recovers(monkeypatch):
     assert all(mined(baskets, 70, sample_size=100, seed=seed)["misses"] for seed in range(4))
 
 
-@pytest.mark.parametrize("sample_size", [20, 800, 5000, None])
+@pytest.mark.parametrize("sample_size", [20, 401, 800, 5000, None])
 def test_a_sample_that_is_too_small_or_too_large_gives_way_to_all_the_data(sample_size):
     assert mined(patterned(1, 800, 16, 7, 2), 70, sample_size=sample_size)["sample"] == 800
 
 
 def test_large_data_is_sampled_by_default():
-    baskets = patterned(2, 1000, 12, 5, 1).take(np.arange(30_000) % 1000)
-    assert mined(baskets, 3000)["sample"] == 20_000
+    baskets = patterned(2, 1000, 12, 5, 1).take(np.arange(40_000) % 1000)
+    assert mined(baskets, 4000)["sample"] == 20_000

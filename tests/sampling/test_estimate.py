@@ -173,3 +173,17 @@ def test_rounds_use_the_time_and_keep_to_it(monkeypatch, seconds, low, high):
 def test_refuses_what_cannot_work(options, message):
     with pytest.raises(OptionError, match=message):
         bk.estimate(shop(), **options)
+
+
+@pytest.mark.parametrize(("is_slow", "sizes"), [(False, [30_000]), (True, [30_000, 10_000, 30_000])])
+def test_small_data_is_sampled_only_if_it_is_slow_to_mine(is_slow, sizes, monkeypatch):
+    mined = []
+
+    def noted(baskets, query, job):
+        mined.append(len(baskets))
+        return replace(find(baskets, query, job), complete=not is_slow or len(mined) > 1)
+
+    monkeypatch.setattr(estimates, "find", noted)
+    found = bk.estimate(shop(30_000), min_support=0.02, seconds=600)
+    assert as_dict(found) == as_dict(bk.itemsets(shop(30_000), min_support=0.02))
+    assert (found.complete, mined) == (True, sizes)

@@ -91,7 +91,8 @@ def estimate(
     population = population_of(data, read_options, rng, job, read_all=read_all)
     rounds = Rounds(population, answer, on_update or (lambda _: None), job)
     if seconds is not None:
-        last = rounds.within(seconds, start + seconds, first_size)
+        quick = None if on_update else rounds.whole_if_quick(seconds, first_size)
+        last = quick or rounds.within(seconds, start + seconds, first_size)
     elif error is not None:
         last = rounds.to_error(float(error), first_size)
     else:

@@ -7,8 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from basketry.api import options
+from basketry.api import options as check
 from basketry.api.convert import write_baskets
+from basketry.api.options import build_job
 from basketry.data.baskets import MAX_BASKETS, Baskets
 from basketry.data.figures import bytes_in_words
 from basketry.data.growing import GrowingLists
@@ -44,15 +45,17 @@ def generate(
 ) -> Baskets:
     """Baskets of numbered items from the IBM Quest generator (Agrawal and Srikant, 1994).
 
-    baskets: how many, or a name such as "T10I4D100K": `length` 10, `pattern_length` 4 and 100,000 baskets.
-    items: how many items there are to choose from (1,000).
-    length: the mean length of a basket (10).
-    pattern_length: the mean length of a pattern, a set of items that tend to come together (4).
-    patterns: how many patterns there are (10,000, or with a name the paper's 2,000).
-    correlation: the mean share of its items that a pattern takes from the one before.
-    confidence: the mean chance that a pattern goes into a basket whole.
+    Args:
+        baskets: How many, or a name such as "T10I4D100K": `length` 10, `pattern_length` 4 and 100,000 baskets.
+        items: How many items there are to choose from (1,000).
+        length: The mean length of a basket (10).
+        pattern_length: The mean length of a pattern, a set of items that tend to come together (4).
+        patterns: How many patterns there are (10,000, or with a name the paper's 2,000).
+        correlation: The mean share of its items that a pattern takes from the one before.
+        confidence: The mean chance that a pattern goes into a basket whole.
+        seed: The same seed gives the same baskets.
     """
-    job = options.build_job(threads, progress=progress)
+    job = build_job(threads, progress=progress)
     recipe = build_recipe(
         baskets,
         items=items,
@@ -80,7 +83,7 @@ def write_generated(
     recipe: Recipe, path: PathLike, format: str, *, threads: int | None = None, progress: bool | None = None
 ) -> int:
     """Write the baskets of `generate` in constant memory, and return their number."""
-    job, n_probed = options.build_job(threads, progress=progress), int(_PROBED_ITEMS / recipe.length)
+    job, n_probed = build_job(threads, progress=progress), int(_PROBED_ITEMS / recipe.length)
     if recipe.baskets > 100 * n_probed and (room := free_bytes(path)) is not None:
         # Only a trial tells what a format and a compression make of these baskets.
         with TemporaryDirectory() as folder:
@@ -105,7 +108,7 @@ def build_recipe(baskets: int | str, **settings: Any) -> Recipe:
     defaults = {"patterns": _PAPERS_PATTERNS} if named.keys() & {"length", "pattern_length"} else {}
     asked = Recipe(**defaults | named | settings)
     pattern_length = _mean_length("pattern_length", asked.pattern_length)
-    if (n_baskets := options.whole_number("baskets", asked.baskets)) > MAX_BASKETS:
+    if (n_baskets := check.whole_number("baskets", asked.baskets)) > MAX_BASKETS:
         raise OptionError(f"At most {MAX_BASKETS:,} baskets can be generated, not {n_baskets:,}.")
     return Recipe(
         baskets=n_baskets,
@@ -113,9 +116,9 @@ def build_recipe(baskets: int | str, **settings: Any) -> Recipe:
         length=_mean_length("length", asked.length),
         pattern_length=pattern_length,
         patterns=_count("patterns", asked.patterns, int(MAX_ITEMS / pattern_length)),
-        correlation=options.fraction("correlation", asked.correlation, zero_allowed=True),
-        confidence=options.fraction("confidence", asked.confidence),
-        seed=options.whole_number("seed", asked.seed, at_least=0),
+        correlation=check.fraction("correlation", asked.correlation, zero_allowed=True),
+        confidence=check.fraction("confidence", asked.confidence),
+        seed=check.whole_number("seed", asked.seed, at_least=0),
     )
 
 
@@ -133,12 +136,12 @@ def _named_settings(name: str) -> dict[str, Any]:
 
 
 def _count(name: str, value: object, at_most: int) -> int:
-    if (count := options.whole_number(name, value)) > at_most:
+    if (count := check.whole_number(name, value)) > at_most:
         raise OptionError(f"{option(name)} can be at most {at_most:,}, not {count:,}.")
     return count
 
 
 def _mean_length(name: str, value: object) -> float:
-    if not 1 <= (length := options.number(name, value)) <= MAX_LENGTH:
+    if not 1 <= (length := check.number(name, value)) <= MAX_LENGTH:
         raise OptionError(f"{option(name)} must be from 1 to {MAX_LENGTH:,}, not {value}.")
     return length

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from basketry.classic.depth_project_simd import Search
+from basketry.classic.kinds import members
 from basketry.classic.leaders import Leaders
 from basketry.classic.maximal import rows_without_supersets
 from basketry.classic.miner import Problem
-from basketry.core.families import SLACK, Families
-from basketry.data.lists import ItemLists, offsets_of
+from basketry.core.families import Families
 from basketry.runtime.isa import widest
 
 
@@ -28,6 +28,6 @@ def mine(problem: Problem) -> Iterator[Families]:
         parts.append(part)
         problem.require(n_bytes := n_bytes + 6 * part.nbytes, "DepthProject's long itemsets")
     found = Families.join(parts)
-    itemsets = ItemLists(offsets_of(found.required), found.codes[:-SLACK])
+    itemsets = members(found, fullest=True)
     maximal = rows_without_supersets(itemsets, problem.job)
     yield Families.plain(itemsets.take(maximal), found.counts[maximal].astype(np.int64))

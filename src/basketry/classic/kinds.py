@@ -11,8 +11,8 @@ from basketry.classic.maximal import rows_without_supersets
 from basketry.classic.miner import Problem
 from basketry.core.families import Families
 from basketry.core.lookup import ItemsetIndex
-from basketry.core.recode import row_ranges
-from basketry.core.support import SupportCounter, count_support, ranked
+from basketry.core.recode import recode, row_ranges
+from basketry.core.support import SupportCounter, count_support
 from basketry.data.arrays import Codes, Flags, Ints
 from basketry.data.lists import ItemLists, Listed, offsets_of
 from basketry.query import Kind
@@ -119,7 +119,7 @@ def with_items(itemsets: ItemLists, items: Codes) -> ItemLists:
 
 
 def _ascending(itemsets: ItemLists, problem: Problem) -> ItemLists:
-    return ranked(itemsets, np.arange(problem.n_items, dtype=np.int32), problem.job)
+    return recode(itemsets, np.arange(problem.n_items, dtype=np.int32), problem.job)
 
 
 def _gathered(pieces: Iterable[Families], max_len: int) -> Iterator[ItemLists]:

@@ -15,8 +15,8 @@ from basketry.classic.maximal import rows_without_supersets
 from basketry.classic.miner import Problem
 from basketry.core.families import Families
 from basketry.core.prefix_tree import PrefixTree
-from basketry.core.recode import row_ranges
-from basketry.core.support import SupportCounter, ranked
+from basketry.core.recode import recode, row_ranges
+from basketry.core.support import SupportCounter
 from basketry.data.arrays import Codes
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.runtime.brief import job_for
@@ -97,5 +97,5 @@ def _tree(groups: ItemLists, head: int, *, counting: bool) -> PrefixTree:
 
 def _merged(frequent: ItemLists, found: ItemLists, problem: Problem) -> ItemLists:
     """The itemsets of either that have no proper superset in them, in ascending ranks."""
-    both = ItemLists.join([frequent, ranked(found, np.arange(problem.n_items, dtype=np.int32), problem.job)])
+    both = ItemLists.join([frequent, recode(found, np.arange(problem.n_items, dtype=np.int32), problem.job)])
     return both.take(rows_without_supersets(both, problem.job))

@@ -32,7 +32,8 @@ def mine(problem: Problem, sample_size: int | None = None, seed: int = 0) -> Ite
     support = problem.min_count / n_baskets
     size = sample_size or default_size(support, n_baskets)
     lowered = math.ceil(size * lowered_support(support, size))
-    if size >= n_baskets or lowered < 1 or problem.max_len < 2:
+    # At its lower threshold, a sample of over half the data takes longer to mine than all of it.
+    if 2 * size > n_baskets or lowered < 1 or problem.max_len < 2:
         problem.tally(sample=n_baskets, misses=0)
         yield from apriori.mine(problem)
         return

@@ -40,9 +40,9 @@ def count_support(baskets: ItemLists, itemsets: ItemLists, job: Job, *, timed: b
             part = baskets.between(*rows)
             ranking = Ranking.of(part.item_counts(n_codes), 0, without=unused)
             counter = SupportCounter(
-                ranked(part, ranking.ranks, job), len(ranking), job, merge_repeats=len(wanted) > _WORTH_MERGING_FOR
+                recode(part, ranking.ranks, job), len(ranking), job, merge_repeats=len(wanted) > _WORTH_MERGING_FOR
             )
-            counts[first:end] += counter.count(ranked(wanted, ranking.ranks, job), timed=timed)
+            counts[first:end] += counter.count(recode(wanted, ranking.ranks, job), timed=timed)
     return counts
 
 

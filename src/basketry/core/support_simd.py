@@ -124,7 +124,7 @@ def fill_block(out: cython.uchar[::1], at: cython.longlong, value: cython.uchar)
 @cython.final
 @cython.cclass
 class Counting:
-    """One tree, counted block by block. Columns are taken a tile of words at a time, so that covers stay in the cache."""
+    """One tree, counted block by block. Columns are taken a tile at a time, so that covers stay in the cache."""
 
     item: cython.const[cython.int][::1]
     depth: cython.const[cython.int][::1]

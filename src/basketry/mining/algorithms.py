@@ -13,8 +13,8 @@ from basketry.classic import kinds
 from basketry.classic.level import refuse_if_hopeless
 from basketry.classic.miner import MINERS, Miner, Problem
 from basketry.core.families import SLACK, Families
-from basketry.core.recode import Ranking
-from basketry.core.support import count_support, ranked
+from basketry.core.recode import Ranking, recode
+from basketry.core.support import count_support
 from basketry.data import lists_kernel
 from basketry.data.arrays import Codes
 from basketry.data.baskets import Baskets
@@ -40,7 +40,7 @@ def search_with(
     if len(lists) < query.min_count or max_len < 0:
         return
     ranking = Ranking.of(item_counts, query.min_count, without=query.containing + query.excluding)
-    rows = ranked(lists, ranking.ranks, job)
+    rows = recode(lists, ranking.ranks, job)
     # Whether an itemset is closed or maximal depends on those of one more item.
     depth = min(max_len + (query.kind in ("closed", "maximal")), int(rows.lengths().max()))
     problem = Problem(rows, ranking.counts, query.min_count, depth, free_memory() // 2, job, stats)

@@ -19,6 +19,7 @@ from basketry.sampling.reservoir import one_pass
 
 BIG_BYTES = 32 << 20
 """A smaller source is read whole, which takes about a tenth of a second."""
+_SMALL_ITEMS = 1 << 22
 _KEPT_FROM_A_PASS = 2_000_000
 
 Wanted = Callable[[int], int]
@@ -38,6 +39,10 @@ class Population(ABC):
         """If the data is not in memory and has whole baskets in each part: a pass over it."""
         return None
 
+    def is_small(self) -> bool:
+        """Whether all of it is at hand, and may well be mined before a first sample would be of any use."""
+        return False
+
     def whole(self) -> Draw:
         return self.draw(lambda total: 2 * total)
 
@@ -48,6 +53,9 @@ class InMemory(Population):
 
     def draw(self, wanted: Wanted, *, roughly: bool = False) -> Draw:
         return self._all.thinned(wanted(len(self._all)), self._rng)
+
+    def is_small(self) -> bool:
+        return len(self._all.baskets.lists.codes) <= _SMALL_ITEMS
 
 
 class BigFile(Population):

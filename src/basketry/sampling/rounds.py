@@ -22,6 +22,7 @@ _GROWTH = 16
 _LEAST_GROWTH = 1.4
 _SHARE_OF_TIME_LEFT = 0.7
 """A round that overruns is lost, so each is planned to take only this much."""
+_SHARE_FOR_A_TRY = 0.1
 _COPIES_IN_MEMORY = 8
 
 
@@ -41,6 +42,14 @@ class Rounds:
 
     def of_size(self, wanted: Wanted) -> Round:
         return self._first(wanted, math.inf, roughly=False)
+
+    def whole_if_quick(self, seconds: float, first: Wanted) -> Round | None:
+        """Samples only delay the answer for small data, unless a short try shows that it is slow to mine."""
+        if not self.population.is_small() or first((whole := self.population.whole()).total) >= whole.total:
+            return None
+        start, job = time.monotonic(), self.job.within(_SHARE_FOR_A_TRY * min(seconds, self.job.seconds_left()))
+        result = self.answer(whole, job)
+        return Round(whole, result, time.monotonic() - start) if result.complete and not job.timed_out else None
 
     def within(self, seconds: float, deadline: float, first: Wanted) -> Round:
         """The answer from the largest sample that can be mined by `deadline`, which is `seconds` after the call."""

@@ -5,7 +5,6 @@ of the sample's items, and the longer candidates that it rejected. If none of th
 """
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
@@ -20,7 +19,7 @@ from basketry.core.families import Families
 from basketry.core.lookup import ItemsetIndex
 from basketry.core.recode import Ranking, recode
 from basketry.core.support import SupportCounter
-from basketry.data.arrays import Ints
+from basketry.data.arrays import Codes, Ints
 from basketry.data.baskets import Baskets
 from basketry.data.itemsets import Itemsets
 from basketry.data.labels import Labels
@@ -29,8 +28,11 @@ from basketry.mining.itemsets import find
 from basketry.query import Query, count_for_support
 from basketry.runtime.job import Job
 from basketry.runtime.memory import free_memory
+from basketry.sampling import keys_kernel
 from basketry.sampling.draw import Draw
 from basketry.sampling.population import Population
+
+_UNSEEN_BITS = 20
 
 
 def verified(
@@ -92,23 +94,30 @@ class _Recount:
         self._in_sample = list(apriori.counted_candidates(self._problem)) if n_items else []
         self._pairs = {(first, end): np.zeros((end - first, end), np.int32) for first, end in pair_bands(n_items)}
         self._longer = [np.zeros(len(level), np.int64) for level, _ in self._in_sample[1:]]
-        self._items: Counter[str] = Counter()
+        self._items = np.zeros(len(self._labels), np.int64)
+        self._unseen = np.zeros(1 << _UNSEEN_BITS, np.int64)
+        """Items that the sample lacks share counters by their hashes, as it is enough to know that none is frequent."""
         self.n_baskets = self._n_counted = 0
 
     def add(self, parts: Iterable[Baskets]) -> None:
         """Count in each part, until the job's deadline."""
-        code_of = {str(label): code for code, label in enumerate(self._labels)}
         for part in parts:
             if self._problem.out_of_time():
                 return
-            texts = list(map(str, part.labels))
-            codes = np.array([code_of.get(text, -1) for text in texts], np.int32)
+            codes = self._labels.find(part.labels)
             present = np.flatnonzero(np.isin(codes, self._required)).tolist()
             lists = part.lists.holding(present) if len(present) == len(self._required) else ItemLists.of([])
             self.n_baskets, self._n_counted = self.n_baskets + len(part), self._n_counted + len(lists)
-            self._items.update(dict(zip(texts, lists.item_counts(len(texts)).tolist(), strict=True)))
+            self._count_items(part.labels, codes, lists.item_counts(len(codes)))
             if self._in_sample:
                 self._count(recode(lists, np.append(self._ranking.ranks, np.int32(-1))[codes], self._job))
+
+    def _count_items(self, labels: Labels, codes: Codes, counts: Ints) -> None:
+        seen, unseen = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
+        np.add.at(self._items, codes[seen], counts[seen])
+        hashes = np.zeros(len(unseen), np.uint64)
+        keys_kernel.mix_in(*labels.take(unseen).utf8(), hashes)
+        np.add.at(self._unseen, hashes >> np.uint64(64 - _UNSEEN_BITS), counts[unseen])
 
     def _count(self, rows: ItemLists) -> None:
         counter = SupportCounter(rows, len(self._ranking), self._job)
@@ -119,11 +128,11 @@ class _Recount:
     def answer(self, query: Query) -> Itemsets | None:
         """All that `query` asks but its `top`, or None if part of the border is frequent."""
         assert query.min_count is not None
-        ranked = [str(self._labels[code]) for code in self._ranking.codes]
-        excluded = {str(self._labels[code]) for code in query.excluding}
-        if {text for text, count in self._items.items() if count >= query.min_count} - excluded - set(ranked):
+        unranked = self._items * (self._ranking.ranks < 0)
+        unranked[list(query.excluding)] = 0
+        if max(unranked.max(initial=0), self._unseen.max()) >= query.min_count:
             return None
-        frequent = list(self._frequent(np.array([self._items[text] for text in ranked], np.int64), query.min_count))
+        frequent = list(self._frequent(self._items[self._ranking.codes], query.min_count))
         if self._has_miss(frequent, query.min_count):
             return None
         lists, counts = joined(frequent)
