@@ -7,12 +7,17 @@ import tracemalloc
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import duckdb
 import numpy as np
 import pandas as pd
+import polars as pl
 from pyarrow import csv
+from python_calamine import CalamineWorkbook
 from scipy import sparse
+from scipy.io.arff import loadarff
 
 import basketry as bk
+from benchmarks import shapes
 from benchmarks.harness import (
     BASKETRY,
     DATA,
@@ -27,12 +32,14 @@ from benchmarks.harness import (
 from examples.complete_journey import export, order_lines
 
 COLUMNS = {"basket": "basket_id", "item": "product_type"}
+REQUEST = r'^(\S+) \S+ [^\[]+ \[([^\]]+)\] "[A-Z]+ ([^ ?#"]*)[^"]*" (\d+) \S+ "[^"]*" "([^"]*)'
 
 
 def run():
     lists()
     lines()
     order_line_sources()
+    other_formats()
     growth()
     start_up()
 
@@ -100,6 +107,91 @@ def order_line_sources():
         )
         title = f"CSV of {path.stat().st_size / 1e6:.0f} MB (target: at most 1.5)"
         table.row(title, ours * 1e3, "PyArrow reading both columns", theirs * 1e3, ours / theirs)
+
+
+def other_formats():
+    """The peers only parse, and make no baskets. Both sides must find as many rows, or as many items."""
+    table = Table("Other formats, ms", "Source", "basketry", "Peer", "Its time", "Ratio")
+    with TemporaryDirectory() as folder:
+        for title, path, options, measure, peers in format_cases(Path(folder)):
+            ours, baskets = best_time(lambda path=path, options=options: bk.read(path, **options))
+            for name, peer in peers.items():
+                theirs, found = best_time(lambda peer=peer, path=path: peer(path), repeats=3, budget=0.5)
+                require_same(measure(baskets), found, f"{title}, against {name}")
+                table.row(title, ours * 1e3, name, theirs * 1e3, theirs / ours)
+
+
+def format_cases(folder):
+    def n_items(baskets):
+        return len(baskets.labels)
+
+    dense = {"SciPy": lambda path: len(loadarff(path)[0]), "PyArrow, as CSV": arrow_arff}
+    header, rows = (DATA / "wild/supermarket.arff").read_text().split("@data")
+    (path := folder / "dense.arff").write_text(f"{header}@data{rows * 2}")
+    yield "Dense ARFF, 2 million cells", path, {}, len, dense
+    bk.read(shapes.dense_table(5000)).write(path := folder / "sparse.arff")
+    yield "Sparse ARFF, 500,000 values", path, {}, sizes, {"liac-arff": liac_arff}
+
+    log = (DATA / "wild/access.log").read_text()
+    (path := folder / "access.log").write_text("".join(log.replace("May/2015", f"May/{2000 + n}") for n in range(15)))
+    everything = {"keep": ["assets", "robots", "failed"]}
+    yield "Web log, 150,000 lines", path, everything, n_items, {"Polars": polars_pages, "DuckDB": duckdb_pages}
+
+    orders = {"sheet": "Orders", "item": "Sub-Category", "basket": "Row ID"}
+    yield "Workbook, 210,000 cells", DATA / "wild/Sample-Superstore.xlsx", orders, len, {"python-calamine": calamine}
+
+    numbered = shapes.million_items(100_000)
+    bk.read([[f"SKU-{item}" for item in basket] for basket in numbered]).write(path := folder / "named.spmf")
+    yield "SPMF, 470,000 names", path, {}, sizes, {"Polars": polars_spmf}
+    bk.read(numbered).write(path := folder / "quest.txt", format="quest-text")
+    yield "Quest text, 470,000 items", path, {}, sizes, {"Polars": polars_quest}
+
+
+def arrow_arff(path):
+    lines = path.read_text().partition("@data")[0].count("\n") + 1
+    as_codes = csv.ConvertOptions(auto_dict_encode=True)
+    return len(csv.read_csv(path, csv.ReadOptions(skip_rows=lines, autogenerate_column_names=True), None, as_codes))
+
+
+def liac_arff(path):
+    import arff
+
+    with path.open() as file:
+        found = arff.load(file, return_type=arff.LOD)
+    return len(found["data"]), len(found["attributes"])
+
+
+def polars_lines(path):
+    return pl.read_csv(path, has_header=False, separator="\x01", quote_char=None, infer_schema=False).to_series()
+
+
+def polars_pages(path):
+    return polars_lines(path).str.extract_groups(REQUEST).struct.field("3").drop_nulls().n_unique()
+
+
+def duckdb_pages(path):
+    query = """
+        select count(distinct nullif(regexp_extract(line, ?, ['client', 'time', 'page', 'status', 'agent']).page, ''))
+        from read_csv(?, columns = {line: varchar}, delim = chr(1), quote = '', header = false, auto_detect = false)
+    """
+    return duckdb.execute(query, [REQUEST, str(path)]).fetchone()[0]
+
+
+def calamine(path):
+    return len(CalamineWorkbook.from_path(path).get_sheet_by_name("Orders", load_merged_cells=False).to_python()) - 1
+
+
+def polars_spmf(path):
+    lines = polars_lines(path)
+    names = lines.filter(lines.str.starts_with("@ITEM=")).str.splitn("=", 3).struct.unnest()
+    baskets = lines.filter(~lines.str.starts_with("@"))
+    used = baskets.str.split(" ").explode().cast(pl.Int64).unique()
+    return len(baskets), used.replace_strict(names["field_1"].cast(pl.Int64), names["field_2"]).len()
+
+
+def polars_quest(path):
+    lines = polars_lines(path)
+    return len(lines), lines.str.split(" ").list.slice(3).explode().cast(pl.Int64).n_unique()
 
 
 def growth():

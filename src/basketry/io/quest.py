@@ -99,7 +99,7 @@ def binary_parts(stream: IO[bytes], name: str, size: int, records: int | None = 
 
 def text_items(blocks: Iterable[bytes], name: str, job: Job, size: int = 0) -> ItemLists:
     """The item numbers in blocks of whole lines, of about `size` bytes in all."""
-    parsed = job.stream(lambda block, _: [_numbers_in(block)], blocks, title="Reading", size_of=lambda _: _BLOCK_BYTES)
+    parsed = job.stream(lambda block, _: [numbers_in(block)], blocks, title="Reading", size_of=lambda _: _BLOCK_BYTES)
     with closing(parsed):
         lines = _lines(parsed, name, _room_for(size))
     return job.run(lambda _: _in_either_layout(lines, name), title="Reading")
@@ -107,7 +107,7 @@ def text_items(blocks: Iterable[bytes], name: str, job: Job, size: int = 0) -> I
 
 def text_layout(head: bytes) -> str | None:
     """Which of the two text formats a file is in, or None if its first bytes fit both: as empty baskets, or item 0."""
-    lines, _ = _numbers_in(head[: max(head.rfind(b"\n"), head.rfind(b"\r")) + 1])
+    lines, _ = numbers_in(head[: max(head.rfind(b"\n"), head.rfind(b"\r")) + 1])
     if not _has_an_item_a_line(lines):
         return "quest-text"
     return "quest-text-items" if lines.codes[2::_HEAD].any() else None
@@ -117,7 +117,7 @@ def text_parts(blocks: Iterable[bytes], name: str, layout: str) -> Iterator[tupl
     """The item numbers of each block's baskets. With an item a line their keys too, as a basket may span blocks."""
     before = 0
     for block in blocks:
-        lines = _lines([_numbers_in(block)], name, GrowingLists(), before)
+        lines = _lines([numbers_in(block)], name, GrowingLists(), before)
         if layout == "quest-text":
             yield _without_heads(_record_lines(lines, name, before)), None
         elif _has_an_item_a_line(lines):
@@ -214,7 +214,7 @@ def _without_heads(records: ItemLists) -> ItemLists:
 
 def _is_text_records(text: bytes) -> bool:
     try:
-        records = _record_lines(_lines([_numbers_in(text)], "", GrowingLists()), "")
+        records = _record_lines(_lines([numbers_in(text)], "", GrowingLists()), "")
     except DataError:
         return False
     customer, transaction = (records.codes[records.offsets[:-1] + field] for field in (0, 1))
@@ -265,7 +265,7 @@ def _with_newlines(text: bytes) -> bytes:
     return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
 
-def _numbers_in(block: bytes) -> tuple[ItemLists, bool]:
+def numbers_in(block: bytes) -> tuple[ItemLists, bool]:
     """The numbers on each line, blank ones included, and whether a line that holds something else ended them."""
     block = _with_newlines(block)
     text = np.frombuffer(block if block.endswith(b"\n") else block + b"\n", np.uint8)

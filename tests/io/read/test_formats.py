@@ -8,7 +8,7 @@ from datetime import datetime
 import pytest
 
 import basketry as bk
-from basketry.io.read.formats import arff, arff_dense, jsonl
+from basketry.io.read.formats import arff, arff_table, jsonl
 
 ARFF = """\
 % A shop
@@ -81,11 +81,11 @@ def test_every_row_of_arff_is_a_basket(read):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-@pytest.mark.parametrize("is_sparse", [False, True])
-def test_arff_in_many_blocks(read, monkeypatch, is_sparse, encoding):
+@pytest.mark.parametrize(("is_sparse", "options"), [(True, {}), (False, {}), (False, {"bins": 2})])
+def test_arff_in_many_blocks(read, monkeypatch, is_sparse, options, encoding):
     monkeypatch.setattr(arff, "BLOCK_BYTES", 64)
-    monkeypatch.setattr(arff_dense, "_BLOCK_BYTES", 64)
-    monkeypatch.setattr(arff_dense, "_BYTES_PER_COLUMN", 0)
+    monkeypatch.setattr(arff_table, "_BLOCK_BYTES", 64)
+    monkeypatch.setattr(arff_table, "_BYTES_PER_COLUMN", 0)
     spelled = {"plain": "plain", "it's, 5%": r"'it\'s, 5%'", "{crème}": '"{crème}"', "a\tb": r"'a\tb'"}
     rng, first = random.Random(0), "plain"
     rows = [rng.choices([*spelled, "?"], k=9) for _ in range(50)]
@@ -94,7 +94,7 @@ def test_arff_in_many_blocks(read, monkeypatch, is_sparse, encoding):
         pairs = "".join(f"{at} {spelled.get(value, value)}, " for at, value in enumerate(row) if value != first)
         lines.append(f"{{{pairs}}} % remark" if is_sparse else " , ".join(spelled.get(value, value) for value in row))
     expected = [{f"a {at}={value}" for at, value in enumerate(row) if value != "?"} for row in rows]
-    assert list(map(set, read("\r\n".join(lines).encode(encoding)))) == expected
+    assert list(map(set, read("\r\n".join(lines).encode(encoding), **options))) == expected
 
 
 def test_spmf_names_may_come_late_or_twice(read):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import basketry as bk
 from basketry.api.read_options import build_read_options
 from basketry.io.read import delimited
-from basketry.io.read.formats import arff_dense, json_objects
+from basketry.io.read.formats import arff_table, json_objects
 from basketry.io.read.parts import Parts
 from basketry.runtime.job import Job
 
@@ -97,11 +97,11 @@ def test_a_damaged_quest_line_is_named_in_any_part(content, message):
     [("{0,1,2}", {}, True), ("numeric", {}, False), ("numeric", {"bins": 0}, True), ("{0,1,2}", {"basket": 1}, True)],
 )
 def test_dense_arff(monkeypatch, kind, options, is_cut):
-    monkeypatch.setattr(arff_dense, "_BLOCK_BYTES", 40)
-    monkeypatch.setattr(arff_dense, "_BYTES_PER_COLUMN", 0)
+    monkeypatch.setattr(arff_table, "_BLOCK_BYTES", 40)
+    monkeypatch.setattr(arff_table, "_BYTES_PER_COLUMN", 0)
     rows = "".join(f"{row % 3},{'t?'[row % 2]},{'xy'[row // 20]}\n" for row in range(30))
     content = f"@relation r\n@attribute n {kind}\n@attribute a {{t}}\n@attribute b {{x,y}}\n@data\n{rows}".encode()
-    found, n_parts = joined(parts_of(content, **options))
+    found, n_parts = joined(parts_of(content, **options), 40)
     assert found == as_sets(bk.read(io.BytesIO(content), **options))
     assert (n_parts > 1) == is_cut
 

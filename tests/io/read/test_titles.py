@@ -58,6 +58,11 @@ def test_a_footer_is_left_out_and_counted(saved, clean, footer):
     assert "title" in baskets.notes[0]
 
 
+def test_the_totals_of_a_very_wide_table(read):
+    rows = [[f"item {at}!" for at in range(3000)], *[["1", "0"] * 1500, ["0", "1"] * 1500] * 15, ["15"] * 3000]
+    assert len(read("".join(",".join(row) + "\n" for row in rows))) == 30
+
+
 @pytest.mark.parametrize("footer", ["Total 20\n", "Exported on May 5, 2024\n", "# end\n", "\x1a"])
 def test_numbers_stay_numbers_above_a_footer(read, footer):
     assert list(read(NUMBERS * 300 + footer, "data.dat")) == list(read(NUMBERS * 300, "data.dat"))
@@ -121,6 +126,11 @@ def test_titles_above_and_between_order_lines(saved):
 )
 def test_items_that_resemble_them_are_kept(saved, text):
     assert list(saved(text)) == [line.split(",") for line in text.splitlines() if line]
+
+
+def test_codes_that_never_recur_are_baskets(read):
+    baskets = [[f"SKU-{row}{at}" for at in range(1 + row % 3)] for row in range(10, 30)]
+    assert list(read("\n".join(map(" ".join, baskets)), "data.txt")) == baskets
 
 
 def test_an_order_of_something_called_total_is_kept(saved):

@@ -173,7 +173,7 @@ def _open_file(file: File, format: str, options: ReadOptions, in_parts: bool) ->
         raise DataError(f"{file.name} is a web log, and the other files are not.\nTry: reading them apart")
     options.refuse(COLUMN_OPTIONS, f"{file.name} is read as {format}, which has no columns")
     if format == "spmf":
-        return spmf.open_spmf(file, options)
+        return spmf.open_spmf(file)
     return quest_files.open_binary(file, options) if format == "quest" else quest_files.open_text(file)
 
 

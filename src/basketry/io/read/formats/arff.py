@@ -6,9 +6,10 @@ from functools import partial
 from itertools import chain
 
 from basketry.io.read.file import BLOCK_BYTES, File
-from basketry.io.read.formats.arff_header import read_header
-from basketry.io.read.formats.arff_sparse import SparseRows
+from basketry.io.read.formats.arff_header import Attributes, read_header
+from basketry.io.read.formats.arff_rows import Rows
 from basketry.io.read.found import Found
+from basketry.io.read.inference.headings import names_rows
 from basketry.io.read.opened import Opened
 from basketry.io.read.options import COLUMN_OPTIONS, ReadOptions
 from basketry.runtime.job import Job
@@ -25,11 +26,17 @@ def _parts(file: File, options: ReadOptions, job: Job, size: int | None) -> Iter
     """Of about `size` bytes, or all in one."""
     attributes, blocks = read_header(file, size or BLOCK_BYTES)
     first = next(filter(None, (_BEFORE_A_ROW.sub(b"", block, count=1) for block in blocks)), b"")
-    if first.startswith(b"{"):
+    if are_sparse := first.startswith(b"{"):
         options.refuse(COLUMN_OPTIONS, f"{file.name} is sparse ARFF")
-        rows, blocks = SparseRows(file.name, attributes), chain([first], blocks)
+    if are_sparse or not (options.needs_columns() or _need_a_table(attributes)):
+        rows, blocks = Rows(file.name, attributes, are_sparse=are_sparse), chain([first], blocks)
         yield from [rows.read(blocks, job)] if size is None else (rows.read([block], job) for block in blocks)
     else:
-        from basketry.io.read.formats.arff_dense import dense_parts
+        from basketry.io.read.formats.arff_table import table_parts
 
-        yield from dense_parts(file, attributes, options, job, whole=size is None)
+        yield from table_parts(file, attributes, options, job, whole=size is None)
+
+
+def _need_a_table(attributes: Attributes) -> bool:
+    """Numbers have to be binned, and an attribute that only names the rows is no item."""
+    return not all(each.is_nominal for each in attributes.types) or any(map(names_rows, attributes.names))

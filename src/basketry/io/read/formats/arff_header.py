@@ -24,8 +24,9 @@ _TYPE_NAME = re.compile(r"\w+")
 class AttributeType:
     def __init__(self, values: list[str] | None, *, is_numeric: bool = False) -> None:
         """`values` are those of a nominal attribute."""
-        self.is_numeric, self._declared = is_numeric, None if values is None else frozenset(values)
+        self.is_numeric, self.is_nominal = is_numeric, values is not None
         values = values or []
+        self._declared = frozenset(values)
         present = [each for each in values if not cells.is_absent(each)] if len(values) <= 2 else []
         self._flag = present[0] if len(present) == 1 and cells.are_flags(values) else None
         self.default = values[0] if len(values) > 1 else MISSING
@@ -33,9 +34,9 @@ class AttributeType:
 
     def ending(self, value: str, name: str) -> str | None:
         """What follows the attribute's name in the item of this value, or None if there is no item."""
-        if value == MISSING:
+        if value in ("", MISSING):
             return None
-        if self._declared is not None and value not in self._declared:
+        if self.is_nominal and value not in self._declared:
             raise DataError(
                 f"The attribute {name!r} has the value {value!r:.60}, which it does not declare.\nCheck that row."
             )

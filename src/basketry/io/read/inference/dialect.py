@@ -23,6 +23,7 @@ _QUOTED_CELL = re.compile(r'(?<![^\s;|,])"(?:[^"]|"")*+"')
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table)\b", re.IGNORECASE)
 # As the FIMI contest and Borgelt's programs write them, or SPMF.
 _RESULT = re.compile(r"[^,;\t|]* (\([\d.]+(, [-+\w.]*)*\)|#SUP: .*)\s*")
+_LONGEST_CELL = 1 << 17
 _MOST_LINES, _FEWEST_LINES, _MOST_BYTES = 200, 20, 1 << 20
 
 
@@ -84,13 +85,19 @@ def split_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[tupl
 
 def cut_footer(finder: footers.Footers, separator: str, block: bytes) -> tuple[bytes, int]:
     """For `File.cut_footer`."""
-    lines = block[-TAIL_BYTES:].splitlines(keepends=True)[len(block) > TAIL_BYTES :][-footers.LAST_ROWS :]
+    lines = _last_lines(block, TAIL_BYTES, footers.LAST_ROWS)
+    if len(lines) < _FEWEST_LINES:
+        lines = _last_lines(block, _LONGEST_CELL, _FEWEST_LINES)
     # Only lines that are whole rows can be judged.
     lines = list(takewhile(lambda line: line.count(b'"') % 2 == 0, reversed(lines)))[::-1]
     texts = (line.decode(errors="replace") for line in lines)
     rows = [list(map(str.strip, row)) for row, _ in split_rows(texts, separator, finder.name)]
     footer = finder.among(rows) if len(rows) == len(lines) else []
     return (block[: -sum(map(len, lines[footer[0] :]))], len(footer)) if footer else (block, 0)
+
+
+def _last_lines(block: bytes, most_bytes: int, most_lines: int) -> list[bytes]:
+    return block[-most_bytes:].splitlines(keepends=True)[len(block) > most_bytes :][-most_lines:]
 
 
 def _refuse_results(lines: list[str], file: File) -> None:

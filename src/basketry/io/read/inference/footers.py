@@ -54,8 +54,7 @@ def possible_footer(rows: Rows, *, are_words: bool) -> list[tuple[int, bool]]:
         at, above = places[-count], [rows[each] for each in places[:-count]]
         is_plain = _is_sums(rows[at], above) or _is_plain(rows[at], above)
         is_set_off = 0 < len(gaps) <= 3 and places[len(places) // 2] < gaps[0] <= at
-        row = [" ".join(filled(rows[at]))] if are_words else rows[at]
-        if not is_plain and not (_stands_out(row, above, is_set_off) and not _is_data(rows[at], above)):
+        if not is_plain and (not _stands_out(rows[at], above, is_set_off, are_words) or _is_data(rows[at], above)):
             break
         found.insert(0, (at, is_plain))
     return found
@@ -104,13 +103,13 @@ def _is_sums(row: Sequence[str], above: Rows) -> bool:
     return is_unnamed and max(seen) > 1 and all(map(float.__ge__, sums, seen))
 
 
-def _stands_out(row: Sequence[str], above: Rows, is_set_off: bool) -> bool:
+def _stands_out(row: Sequence[str], above: Rows, is_set_off: bool, are_words: bool) -> bool:
     names = filled(row)
-    if len(names) > 2 or len(above) < 2 or names[0][0].isdecimal() or not titles.is_wordy(names[0]):
+    if (len(names) > 2 and not are_words) or len(above) < 2 or names[0][0].isdecimal() or not titles.is_wordy(names[0]):
         return False
-    if titles.are_worded([names[:1]], above, _FOOTER_WORD):
+    text = " ".join(names) if are_words else names[0]
+    if titles.are_worded([[text]], above, _FOOTER_WORD):
         return True
     if len(above) < _CONVINCING_ROWS:
         return False
-    has_words = (any(map(titles.is_wordy, each)) for each in above)
-    return (is_set_off and " " in names[0]) or not any(has_words)
+    return (is_set_off and " " in text) or all(cells.is_number(cell) for each in above for cell in each if cell)

@@ -40,7 +40,7 @@ def is_remark(row: Sequence[str]) -> bool:
     >>> [is_remark(row) for row in (["Total", "", "40"], ["Exported on 2024-01-05"], ["Total 0"], ["Printed on silk"])]
     [True, True, False, False]
     """
-    return bool(_REMARK.fullmatch("\t".join(filled(row))[:200]))
+    return bool(_REMARK.fullmatch("\t".join(filled(row))[:200].rstrip()))
 
 
 def is_comment(row: Sequence[str]) -> bool:

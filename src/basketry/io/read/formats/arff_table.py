@@ -1,4 +1,4 @@
-"""The rows of a dense ARFF file, as a table of attributes."""
+"""The rows of a dense ARFF file, as a table: for numbers to bin, and for the options that name columns."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -10,11 +10,10 @@ from basketry.data.arrays import Codes
 from basketry.data.arrow import from_labels
 from basketry.data.lists import ItemLists
 from basketry.data.texts import Texts
-from basketry.errors import DataError
 from basketry.io.read.columns import Column
 from basketry.io.read.file import File
-from basketry.io.read.formats.arff_header import MISSING, Attributes, line_at, read_header
-from basketry.io.read.formats.arff_kernel import Scanner
+from basketry.io.read.formats.arff_header import MISSING, Attributes, read_header
+from basketry.io.read.formats.arff_rows import dense_values
 from basketry.io.read.found import Found
 from basketry.io.read.inference.plan import make_plan
 from basketry.io.read.layouts import read_by_batch, read_planned
@@ -27,7 +26,7 @@ _BYTES_PER_COLUMN = 1 << 10
 _SAMPLE_BYTES = 1 << 16
 
 
-def dense_parts(file: File, attributes: Attributes, options: ReadOptions, job: Job, *, whole: bool) -> Iterator[Found]:
+def table_parts(file: File, attributes: Attributes, options: ReadOptions, job: Job, *, whole: bool) -> Iterator[Found]:
     """All in one if `whole`, or where visits or quantile bins need all rows."""
     table = _Dense(file, attributes)
     options = replace(options, format=None if options.basket and options.item else "table")
@@ -69,22 +68,10 @@ class _Dense(Table):
         kind, name = self.types[position], self.headings[position]
         if kind.is_numeric:
             return None
-        endings = (kind.ending(value or MISSING, name) for value in column.values.to_pylist())
+        endings = (kind.ending(value, name) for value in column.values.to_pylist())
         return [None if ending is None else name + ending for ending in endings]
 
     def _grid(self, block: bytes) -> tuple[Codes, Texts]:
-        scanner = Scanner(block)
-        offsets, codes, _ = scanner.rows()
-        if scanner.line < len(block):
-            raise DataError(
-                f"{self.name} has a row with a stray quote: {line_at(block, scanner.line)!r:.100}\nCheck that row."
-            )
-        texts, widths = Texts(*scanner.texts()), np.diff(offsets)
-        if len(wrong := np.flatnonzero(widths != len(self.headings))):
-            row = ",".join(texts.take(ItemLists(offsets, codes).row(wrong[0])[:100]))
-            raise DataError(
-                f"{self.name} declares {len(self.headings)} attributes, and has a row of {widths[wrong[0]]}: "
-                f"{row!r:.100}\nCheck that the file is complete. Rows with weights are not supported."
-            )
+        codes, texts = dense_values(block, len(self.headings), self.name)
         blanked = texts.changed(texts.marked(first=MISSING.encode()), lambda text: "" if text == MISSING else text)
-        return codes.reshape(-1, len(self.headings)), blanked
+        return codes, blanked

@@ -1,4 +1,4 @@
-"""The rows of a sparse ARFF file, as in `{0 yes, 7 2.5}`. A number is a quantity."""
+"""The rows of an ARFF file as baskets: sparse ones, as in `{0 yes, 7 2.5}`, or dense ones. A number is a quantity."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -19,12 +19,31 @@ from basketry.runtime.job import Job
 
 _DIRECT_NUMBERS = 1 << 12
 
+_Pairs = tuple[Ints, Codes, Codes, list[str | None]]
+"""The offsets of each row's pairs, their attributes and values, and each value's text. None is the default value."""
 
-class SparseRows:
+
+def dense_values(block: bytes, width: int, name: str) -> tuple[Codes, Texts]:
+    """A code for each row and attribute, and the text of each code."""
+    scanner = Scanner(block)
+    offsets, codes, _ = scanner.rows()
+    if scanner.line < len(block):
+        raise DataError(f"{name} has a row with a stray quote: {line_at(block, scanner.line)!r:.100}\nCheck that row.")
+    texts, widths = Texts(*scanner.texts()), np.diff(offsets)
+    if len(wrong := np.flatnonzero(widths != width)):
+        row = ",".join(texts.take(ItemLists(offsets, codes).row(wrong[0])[:100]))
+        raise DataError(
+            f"{name} declares {width} attributes, and has a row of {widths[wrong[0]]}: {row!r:.100}\n"
+            "Check that the file is complete. Rows with weights are not supported."
+        )
+    return codes.reshape(-1, width), texts
+
+
+class Rows:
     """An item that is an attribute's name has that attribute's number as its code. Other items come after those."""
 
-    def __init__(self, name: str, attributes: Attributes) -> None:
-        self._name, self._attributes = name, attributes
+    def __init__(self, name: str, attributes: Attributes, *, are_sparse: bool) -> None:
+        self._name, self._attributes, self._are_sparse = name, attributes, are_sparse
         has_default = np.array([each.ending(each.default, "") is not None for each in attributes.types])
         self._defaulted = np.flatnonzero(has_default[attributes.type_of])
         """The attributes that give an item where a row leaves them out."""
@@ -45,26 +64,13 @@ class SparseRows:
             whole.extend(lists)
         lists = whole.lists()
         used, _ = without_unused(lists.codes, Texts.join(labels) if n_others else names)
-        return Found(lists.offsets, lists.codes, used, "sparse ARFF", untyped=True)
+        return Found(lists.offsets, lists.codes, used, "sparse ARFF" if self._are_sparse else "ARFF", untyped=True)
 
     def _items(self, block: bytes) -> tuple[ItemLists, Texts]:
         """The block's baskets, and those of their items that are more than a name."""
         names = self._attributes.names
-        scanner = Scanner(block)
-        offsets, values, numbers = scanner.rows(braced=True, numbered=True)
-        if scanner.line < len(block):
-            raise DataError(
-                f"{self._name} has a row that is not sparse like its first: {line_at(block, scanner.line)!r:.100}\n"
-                "Check that row. Rows with weights are not supported."
-            )
-        texts: list[str | None] = list(Texts(*scanner.texts()))
-        if numbers.max(initial=0) >= len(names):
-            pair = f"{numbers.max()} {texts[values[numbers.argmax()]]}"
-            raise DataError(f"{self._name} holds {pair!r:.60}, and has no attribute of that number.\nCheck that row.")
-        if len(self._defaulted):
-            offsets, numbers, values = self._with_defaults(offsets, numbers, values, len(texts))
-        meanings, examples = _distinct_pairs(self._attributes.type_of.take(numbers), values, len(texts) + 1)
-        texts.append(None)
+        offsets, numbers, values, texts = self._sparse_pairs(block) if self._are_sparse else self._dense_pairs(block)
+        meanings, examples = _distinct_pairs(self._attributes.type_of.take(numbers), values, len(texts))
         pairs = zip(numbers[examples].tolist(), values[examples].tolist(), strict=True)
         endings = [self._ending(number, texts[value]) for number, value in pairs]
 
@@ -76,6 +82,31 @@ class SparseRows:
         codes[valued] = len(names) + others
         ends = Texts.of([each or "" for each in endings]).take(meanings[valued[firsts]])
         return ItemLists(offsets, codes), _concatenated(names.take(numbers[valued[firsts]]), ends)
+
+    def _dense_pairs(self, block: bytes) -> _Pairs:
+        width = len(self._attributes.names)
+        values, texts = dense_values(block, width, self._name)
+        spelled: list[str | None] = list(texts)
+        # Baskets that are written densely consist mostly of missing values.
+        stated = np.flatnonzero(values != (spelled.index(MISSING) if MISSING in spelled else -1))
+        offsets = np.searchsorted(stated, np.arange(len(values) + 1) * width)
+        return offsets, stated.astype(np.int32) % width, values.take(stated), spelled
+
+    def _sparse_pairs(self, block: bytes) -> _Pairs:
+        scanner = Scanner(block)
+        offsets, values, numbers = scanner.rows(braced=True, numbered=True)
+        if scanner.line < len(block):
+            raise DataError(
+                f"{self._name} has a row that is not sparse like its first: {line_at(block, scanner.line)!r:.100}\n"
+                "Check that row. Rows with weights are not supported."
+            )
+        texts = Texts(*scanner.texts())
+        if numbers.max(initial=0) >= len(self._attributes.names):
+            pair = f"{numbers.max()} {texts[values[numbers.argmax()]]}"
+            raise DataError(f"{self._name} holds {pair!r:.60}, and has no attribute of that number.\nCheck that row.")
+        if len(self._defaulted):
+            offsets, numbers, values = self._with_defaults(offsets, numbers, values, len(texts))
+        return offsets, numbers, values, [*texts, None]
 
     def _with_defaults(self, offsets: Ints, numbers: Codes, values: Codes, default: int) -> tuple[Ints, Codes, Codes]:
         """What each row leaves out, after what it states, under the value `default`."""
