@@ -20,6 +20,7 @@ ROWS = {
     ],
     "closed": [("retail", 2), ("T10I4D100K", 3), ("chess", 1279), ("connect", 20268), ("BMS-WebView-2", 5)],
     "maximal": [("retail", 3), ("T10I4D100K", 3), ("chess", 959), ("connect", 13512)],
+    "generators": [("retail", 4), ("T10I4D100K", 3), ("chess", 1598), ("connect", 27023), ("BMS-WebView-2", 5)],
 }
 
 

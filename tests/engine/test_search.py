@@ -36,6 +36,11 @@ def sparse(rng):
     return baskets, int(rng.integers(1, 4))
 
 
+def uniform(rng):
+    """No item is common: rows two levels deep, then single words."""
+    return rng.integers(0, 300, (2500, 5)).tolist(), 1
+
+
 def wide(rng):
     """More than 64 items in columns, in baskets that repeat: merged rows of several words."""
     distinct = [rng.choice(110, 6, replace=False).tolist() for _ in range(700)]
@@ -50,9 +55,9 @@ def repeating(rng):
 
 def patterned(rng):
     """Nearly whole patterns among noise: common witnesses, which dominate the noise."""
-    patterns = rng.permutation(600)[:120].reshape(30, 4)
-    kept = [pattern[rng.random(4) < 0.85] for pattern in patterns[rng.integers(0, 30, 4000)]]
-    return [[*items.tolist(), *rng.integers(0, 600, 3).tolist()] for items in kept], int(rng.integers(1, 4))
+    patterns = rng.permutation(600)[:60].reshape(15, 4)
+    kept = [pattern[rng.random(4) < 0.85] for pattern in patterns[rng.integers(0, 15, 1800)]]
+    return [[*items.tolist(), *rng.integers(0, 600, 4).tolist()] for items in kept], int(rng.integers(2, 4))
 
 
 @settings(max_examples=150)
@@ -70,8 +75,9 @@ def test_every_kind_and_constraint_agrees_with_the_oracle(instruction_set, data)
     ("shape", "forms"),
     [
         (dense, {"column_steps", "repacks"}),
-        (sparse, {"row_steps", "word_steps"}),
+        (sparse, {"row_steps"}),
         (patterned, {"row_steps"}),
+        (uniform, {"row_steps", "word_steps"}),
         (wide, {"column_steps", "repacks"}),
         (repeating, {"column_steps"}),
     ],
@@ -87,6 +93,16 @@ def test_each_form_of_the_data_agrees_with_the_oracle(shape, forms, kind, monkey
             assert forms <= found.stats.keys()
             assert ("tables" in found.stats) == (kind == "all")
             assert bk.count(baskets, min_count=min_count, kind=kind).by_length == Counter(map(len, expected))
+
+
+@pytest.mark.parametrize("column_bytes", [1, root.GENERATOR_COLUMN_BYTES])
+@pytest.mark.parametrize("containing", [[], [0], [0, 1]])
+@pytest.mark.parametrize("shape", [dense, sparse])
+def test_generators_with_and_without_bitsets_of_the_whole_data(shape, containing, column_bytes, monkeypatch):
+    monkeypatch.setattr(root, "GENERATOR_COLUMN_BYTES", column_bytes)
+    baskets, min_count = shape(np.random.default_rng(0))
+    found = bk.itemsets(baskets[:3000], min_count=min_count, kind="generators", containing=containing)
+    assert as_dict(found) == oracle.itemsets(baskets[:3000], min_count, "generators", containing=containing) != {}
 
 
 @given(st.data())

@@ -1,8 +1,10 @@
 # mypy: disable-error-code="valid-type,untyped-decorator,no-any-return"
 """The test for generators: each item must be the only one of the itemset that some basket lacks.
 
-Such baskets lie outside the itemset's own, so the test reads an index of the whole data. It needs nothing that the
-search has found, which leaves workers independent and their memory bounded.
+Such baskets lie outside the itemset's own. An itemset begins with the *outer* items: `containing`, and the item of the
+root's child. Baskets that lack a later item are among those of that child, and are sought in its short columns. Those
+that lack an outer item are sought in an index of the whole data. Neither needs anything that the search has found,
+which leaves workers independent and their memory bounded.
 """
 
 from typing import Any
@@ -10,63 +12,147 @@ from typing import Any
 import cython
 import numpy as np
 
+from basketry.core.bits_inline import popcount
+
 
 @cython.final
 @cython.cclass
-class WholeData:
-    offsets: cython.const[cython.longlong][::1]
-    codes: cython.const[cython.int][::1]
+class Evidence:
+    n_baskets: cython.longlong
     holders_start: cython.const[cython.longlong][::1]
     holders: cython.const[cython.int][::1]
-    """The baskets that hold each item."""
+    """The baskets that hold each item, in ascending order."""
     column_start: cython.const[cython.longlong][::1]
     columns: cython.const[cython.ulonglong][::1]
-    """The same as bitsets, for the most frequent items; `column_start` is -1 for the others."""
+    """The same as bitsets, for the most frequent items. The others have `column_start` 0, an empty column."""
     width: cython.longlong
-    position: cython.int[::1]
-    """For each item, its position from 1 in the itemset under test, or 0."""
-    proven: cython.int[::1]
-    exempt: cython.int
-    """The position of an item that is taken on trust (see `Roots`), or -1."""
+    lucky_block: cython.longlong
+    """Where in the columns the last proof was. It often serves the next itemset too."""
 
-    def __init__(self, index: Any, longest: int, exempt: int) -> None:
-        self.exempt = exempt
-        self.offsets, self.codes = index.baskets.offsets, index.baskets.codes
+    outer: cython.int
+    tested_outer: cython.int
+    """In a part of a search (see `Roots`), the last outer item is taken on trust."""
+    inner_start: cython.longlong[::1]
+    """Where each item's column over the baskets of the root's child is, in the worker's words."""
+    inner_width: cython.longlong
+    others: cython.int[::1]
+
+    def __init__(self, index: Any, longest: int, containing: int, is_part: bool) -> None:
+        self.n_baskets = index.n_baskets
         self.holders_start, self.holders = index.holders.offsets, index.holders.codes
         self.column_start, self.columns, self.width = index.column_start, index.columns, index.width
-        self.position = np.zeros(len(index.column_start), np.int32)
-        self.proven = np.zeros(longest + 2, np.int32)
+        self.outer, self.tested_outer = containing + 1, containing + (not is_part)
+        self.inner_start = np.empty(len(index.column_start), np.int64)
+        self.others = np.empty(longest + 2, np.int32)
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def prove_by_columns(data: WholeData, items: cython.int[::1], length: cython.int, left: cython.int) -> cython.bint:
-    lacks_none = cython.declare(cython.ulonglong[16])
-    lacks_one = cython.declare(cython.ulonglong[16])
+def inner_items_matter(
+    e: Evidence, words: cython.ulonglong[::1], items: cython.int[::1], length: cython.int, doubtful: cython.int
+) -> cython.bint:
+    """Whether each inner item among the first `doubtful` is the only one that some basket lacks."""
+    lacks_none = cython.declare(cython.ulonglong[4])
+    lacks_one = cython.declare(cython.ulonglong[4])
     block: cython.longlong
     lane: cython.longlong
     member: cython.longlong
     column: cython.longlong
     lacking: cython.ulonglong
-    for block in range(0, data.width, 16):
-        for lane in range(16):
+    still: cython.longlong
+    unproven: cython.longlong = doubtful - e.outer
+    for member in range(unproven):
+        e.others[member] = items[e.outer + member]
+    for block in range(0, e.inner_width, 4):
+        for lane in range(4):
             lacks_none[lane], lacks_one[lane] = ~cython.cast(cython.ulonglong, 0), 0
-        for member in range(length):
-            column = data.column_start[items[member]] + block
+        for member in range(e.outer, length):
+            column = e.inner_start[items[member]] + block
+            for lane in range(4):
+                lacks_one[lane] = (lacks_one[lane] & words[column + lane]) | (lacks_none[lane] & ~words[column + lane])
+                lacks_none[lane] &= words[column + lane]
+        still = 0
+        for member in range(unproven):
+            column, lacking = e.inner_start[e.others[member]] + block, 0
+            for lane in range(4):
+                lacking |= lacks_one[lane] & ~words[column + lane]
+            e.others[still] = e.others[member]
+            still += lacking == 0
+        unproven = still
+        if not unproven:
+            return True
+    return False
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def n_holders(e: Evidence, item: cython.int) -> cython.longlong:
+    return e.holders_start[item + 1] - e.holders_start[item]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def holds(e: Evidence, basket: cython.longlong, item: cython.int) -> cython.bint:
+    if e.column_start[item]:
+        return e.columns[e.column_start[item] + (basket >> 6)] >> (basket & 63) & 1
+    at: cython.longlong = e.holders_start[item]
+    left: cython.longlong = n_holders(e, item)
+    while left > 1:
+        at += (left >> 1) * (e.holders[at + (left >> 1)] <= basket)
+        left -= left >> 1
+    return e.holders[at] == basket
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def missed_in_columns(e: Evidence, n_others: cython.longlong, item: cython.int, count: cython.int) -> cython.bint:
+    """Whether a basket with all the `others` lacks `item`, which `count` of them hold."""
+    together = cython.declare(cython.ulonglong[16])
+    block: cython.longlong = e.lucky_block
+    _: cython.longlong
+    lane: cython.longlong
+    member: cython.longlong
+    column: cython.longlong
+    found: cython.ulonglong = 0
+    # Without a column for the item, its baskets are counted along.
+    enough: cython.ulonglong = 0 if e.column_start[item] else count
+    for _ in range(e.width // 16):
+        for lane in range(16):
+            together[lane] = ~e.columns[e.column_start[item] + block + lane]
+        for member in range(n_others):
+            column = e.column_start[e.others[member]] + block
             for lane in range(16):
-                lacks_one[lane] = (lacks_one[lane] & data.columns[column + lane]) | (
-                    lacks_none[lane] & ~data.columns[column + lane]
-                )
-                lacks_none[lane] &= data.columns[column + lane]
-        for member in range(length):
-            if not data.proven[member]:
-                column, lacking = data.column_start[items[member]] + block, 0
-                for lane in range(16):
-                    lacking |= lacks_one[lane] & ~data.columns[column + lane]
-                data.proven[member] = lacking != 0
-                left -= lacking != 0
-        if left == 0:
+                together[lane] &= e.columns[column + lane]
+        for lane in range(16):
+            found += popcount(together[lane])
+        if found > enough:
+            e.lucky_block = block
+            return True
+        block = block + 16 if block + 16 < e.width else 0
+    return False
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def missed_in_holders(e: Evidence, n_others: cython.longlong, item: cython.int) -> cython.bint:
+    """The same, from the baskets of the first of the `others`."""
+    holder: cython.longlong
+    member: cython.longlong
+    for holder in range(e.holders_start[e.others[0]], e.holders_start[e.others[0] + 1]):
+        member = 1
+        while member < n_others and holds(e, e.holders[holder], e.others[member]):
+            member += 1
+        if member == n_others and not holds(e, e.holders[holder], item):
             return True
     return False
 
@@ -74,65 +160,43 @@ def prove_by_columns(data: WholeData, items: cython.int[::1], length: cython.int
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def prove_by_holders(data: WholeData, item: cython.int, length: cython.int, wanted: cython.int) -> cython.bint:
-    """Whether the baskets of `item` prove `wanted` more items."""
-    holder: cython.longlong
-    at: cython.longlong
-    held: cython.int
-    lacked: cython.longlong
-    for holder in range(data.holders_start[item], data.holders_start[item + 1]):
-        if wanted == 0:
-            break
-        held, lacked = 0, cython.cast(cython.longlong, length) * (length + 1) // 2
-        for at in range(data.offsets[data.holders[holder]], data.offsets[data.holders[holder] + 1]):
-            held += data.position[data.codes[at]] > 0
-            lacked -= data.position[data.codes[at]]
-        if held == length - 1 and not data.proven[lacked - 1]:
-            data.proven[lacked - 1] = 1
-            wanted -= 1
-    return wanted == 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def rarest(data: WholeData, items: cython.int[::1], length: cython.int, but: cython.int) -> cython.int:
-    member: cython.int
-    best: cython.int = -1
-    fewest: cython.longlong = 0
-    count: cython.longlong
-    for member in range(length):
-        count = data.holders_start[items[member] + 1] - data.holders_start[items[member]]
-        if member != but and (best < 0 or count < fewest):
-            best, fewest = member, count
-    return best
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def is_generator(data: WholeData, items: cython.int[::1], length: cython.int, doubtful: cython.int) -> cython.bint:
-    """Tests `items[:length]`, given that dropping any but the first `doubtful` is known to raise the count."""
-    member: cython.int
+def outer_item_matters(
+    e: Evidence, items: cython.int[::1], length: cython.int, position: cython.int, count: cython.int
+) -> cython.bint:
+    member: cython.longlong
+    n_others: cython.longlong = 0
     has_columns: cython.bint = True
-    left: cython.int = doubtful - (0 <= data.exempt < doubtful)
-    if left <= 0:
-        return True
     if length == 1:
-        return data.holders_start[items[0] + 1] - data.holders_start[items[0]] < data.offsets.shape[0] - 1
+        return count < e.n_baskets
     for member in range(length):
-        data.proven[member] = member >= doubtful or member == data.exempt
-        has_columns &= data.column_start[items[member]] >= 0
-    if has_columns:
-        return prove_by_columns(data, items, length, left)
-    for member in range(length):
-        data.position[items[member]] = member + 1
-    # The baskets of the rarest item can prove all the others.
-    first: cython.int = rarest(data, items, length, -1)
-    proven: cython.bint = prove_by_holders(data, items[first], length, left - (not data.proven[first]))
-    if proven and not data.proven[first]:
-        proven = prove_by_holders(data, items[rarest(data, items, length, first)], length, 1)
-    for member in range(length):
-        data.position[items[member]] = 0
-    return proven
+        if member != position:
+            e.others[n_others] = items[member]
+            has_columns &= e.column_start[items[member]] > 0
+            if n_holders(e, items[member]) < n_holders(e, e.others[0]):
+                e.others[0], e.others[n_others] = items[member], e.others[0]
+            n_others += 1
+    # Asking after one basket costs as much as intersecting about four words.
+    if has_columns and 4 * n_holders(e, e.others[0]) > e.width:
+        return missed_in_columns(e, n_others, items[position], count)
+    return missed_in_holders(e, n_others, items[position])
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_generator(
+    e: Evidence,
+    words: cython.ulonglong[::1],
+    items: cython.int[::1],
+    length: cython.int,
+    doubtful: cython.int,
+    count: cython.int,
+) -> cython.bint:
+    """Tests `items[:length]`, given that dropping any but the first `doubtful` is known to raise the `count`."""
+    position: cython.int
+    if doubtful > e.outer and not inner_items_matter(e, words, items, length, doubtful):
+        return False
+    for position in range(min(doubtful, e.tested_outer)):
+        if not outer_item_matters(e, items, length, position, count):
+            return False
+    return True

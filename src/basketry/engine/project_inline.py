@@ -5,19 +5,20 @@ import cython
 
 from basketry.engine.forms_inline import column_width, columns_cost_less, occurrence, slice_length
 from basketry.engine.gather_inline import Gathered, mark_block
-from basketry.engine.stack_inline import COLUMNS, ROWS, Entry, Node, Stack, reserve, reserve_scratch
+from basketry.engine.stack_inline import COLUMNS, ROWS, Entry, Node, Stack, lends_columns, reserve, reserve_scratch
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def project_to_columns(s: Stack, child: cython.pointer[Node], g: Gathered) -> cython.int:
+def write_columns(s: Stack, child: cython.pointer[Node], g: Gathered) -> cython.longlong:
+    """A column for each entry, in their order. Returns where they start in `words`."""
     at: cython.longlong
     block: cython.longlong
     number: cython.longlong
     width: cython.longlong = column_width(g.rows)
     start: cython.longlong = (child.words_end + 7) // 8 * 8
-    child.form, child.width, child.shifts, child.words_end = COLUMNS, width, -1, start + child.size * width
+    child.width, child.words_end = width, start + child.size * width
     reserve(s, 0, child.words_end, 0)
     for at in range(start, start + child.size * width):
         s.words[at] = 0
@@ -31,9 +32,7 @@ def project_to_columns(s: Stack, child: cython.pointer[Node], g: Gathered) -> cy
     if not g.has_bits:
         for at in range(g.end):
             s.masks[s.gathered[at]] = 0
-    for at in range(child.size):
-        s.entries[child.first + at].place = start + at * width
-    return 0
+    return start
 
 
 @cython.cfunc
@@ -84,6 +83,7 @@ def project(s: Stack, child: cython.pointer[Node], chosen: Entry, g: Gathered) -
     """Copy the gathered rows, in the form that costs less."""
     at: cython.longlong
     length: cython.longlong
+    start: cython.longlong
     squares: cython.ulonglong = 0
     occurrences: cython.longlong = 0
     for at in range(chosen.count):
@@ -93,5 +93,13 @@ def project(s: Stack, child: cython.pointer[Node], chosen: Entry, g: Gathered) -
         occurrences += s.entries[child.first + at].count
     kept: cython.double = occurrences / cython.cast(cython.double, g.end - g.rows)
     if columns_cost_less(g.rows, child.size, occurrences, squares * kept * kept / 2):
-        return project_to_columns(s, child, g)
+        child.form, child.shifts, start = COLUMNS, -1, write_columns(s, child, g)
+        for at in range(child.size):
+            s.entries[child.first + at].place = start + at * child.width
+        return 0
+    if lends_columns(s):
+        start = write_columns(s, child, g)
+        s.evidence.inner_width = child.width
+        for at in range(child.size):
+            s.evidence.inner_start[s.entries[child.first + at].item] = start + at * child.width
     return project_to_rows(s, child, g, occurrences)

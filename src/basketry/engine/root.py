@@ -40,16 +40,17 @@ class WholeDataIndex:
     """What `generators_inline.py` reads."""
 
     def __init__(self, baskets: Baskets, items: Codes, job: Job) -> None:
-        lists = self.baskets = baskets.lists
+        lists, self.n_baskets = baskets.lists, len(baskets)
         self.holders = ItemLists(offsets_of(baskets.item_counts), np.empty_like(lists.codes))
         ends = self.holders.offsets.copy()
         job.run(lambda _: root_simd.fill_holders(lists.offsets, lists.codes, ends, self.holders.codes))
         self.width = (len(baskets) // 1024 + 1) * 16
         room = max(GENERATOR_COLUMN_BYTES, lists.codes.nbytes // 4) // (8 * self.width)
         items = items[np.argsort(-baskets.item_counts[items], kind="stable")[:room]]
-        self.column_start = np.full(len(baskets.labels), -1)
+        self.column_start = np.zeros(len(baskets.labels), np.int64)
         self.column_start[items] = (1 + np.arange(len(items))) * self.width
         self.columns = build_columns(lists, items, len(baskets.labels), self.width, job)
+        self.columns[: self.width] = 0
 
 
 class Root:

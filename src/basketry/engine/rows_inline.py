@@ -15,6 +15,7 @@ from basketry.engine.stack_inline import (
     close_tail,
     count_to_offer,
     keep_generators,
+    lends_columns,
     may_descend,
     offer,
     open_tail,
@@ -123,7 +124,7 @@ def branch_from_rows(
     g.mark = node.size if s.has_witnesses else index
     gather(s, chosen, cython.address(g))
     picked: cython.int
-    if g.rows <= 64:
+    if g.rows <= 64 and not lends_columns(s):
         child.form, child.width = WORD, 0
         picked = pick_from_masks(s, g)
     else:

@@ -7,7 +7,7 @@ import cython
 import numpy as np
 
 from basketry.engine.columns_inline import branch_from_columns, look_ahead
-from basketry.engine.generators_inline import WholeData, is_generator
+from basketry.engine.generators_inline import Evidence, is_generator
 from basketry.engine.repack_inline import repack
 from basketry.engine.rows_inline import branch_from_rows
 from basketry.engine.stack_inline import (
@@ -52,9 +52,7 @@ class Search:
         s.has_witnesses = s.kind in (CLOSED, MAXIMAL)
         self.stack, self.steps = s, np.zeros(5, np.int64)
         if s.kind == GENERATORS:
-            s.whole_data = WholeData(
-                root.whole_data, root.longest, len(root.query.containing) if root.query.roots else -1
-            )
+            s.evidence = Evidence(root.whole_data, root.longest, len(root.query.containing), bool(root.query.roots))
         self.node_bytes = np.zeros((root.longest + 2, cython.sizeof(Node)), np.uint8)
 
         node: cython.pointer[Node] = self.node(0)
@@ -81,7 +79,9 @@ class Search:
     def report_root(self) -> None:
         s: Stack = self.stack
         root: cython.pointer[Node] = self.node(0)
-        if s.kind != GENERATORS or is_generator(s.whole_data, s.required, root.required, root.required):
+        if s.kind != GENERATORS or is_generator(
+            s.evidence, s.words, s.required, root.required, root.required, root.count
+        ):
             report_node(s, root)
 
     def begin(self, task: Any) -> None:
@@ -171,12 +171,15 @@ class Search:
         self, s: Stack, node: cython.pointer[Node], index: cython.longlong, child: cython.pointer[Node]
     ) -> cython.int:
         """Build and report one child. Returns 1 if its own children are to be visited."""
+        entry: cython.longlong
         chosen: Entry = s.entries[node.first + index]
         if chosen.count < s.min_count:
             return 0
         s.required[node.required] = chosen.item
         untested: cython.bint = s.kind == GENERATORS and self.depth == 0
-        if untested and not is_generator(s.whole_data, s.required, node.required + 1, node.required):
+        if untested and not is_generator(
+            s.evidence, s.words, s.required, node.required + 1, node.required, chosen.count
+        ):
             return 0
         if not s.has_witnesses and (index == 0 or node.required + 1 >= s.max_len):
             report(s, chosen.count, node.required + 1, node.optional)
@@ -204,6 +207,10 @@ class Search:
                 return 0
         if child.form == COLUMNS and repacking_pays(child, sibling_work):
             self.steps[3] += repack(s, child, node.words_end)
+        if untested and child.form == COLUMNS:
+            s.evidence.inner_width = child.width
+            for entry in range(child.first, child.first + child.size):
+                s.evidence.inner_start[s.entries[entry].item] = s.entries[entry].place
         if s.kind == MAXIMAL and child.form != ROWS:
             look_ahead(s, child)
         child.work_before, child.last_child, child.min_count = s.work, child.tail, s.min_count

@@ -23,7 +23,7 @@ import cython
 import numpy as np
 
 from basketry.data.copy_inline import copy_items
-from basketry.engine.generators_inline import WholeData, is_generator
+from basketry.engine.generators_inline import Evidence, is_generator
 
 ALL = cython.declare(cython.const[cython.int], 0)
 CLOSED = cython.declare(cython.const[cython.int], 1)
@@ -80,7 +80,7 @@ class Stack:
     min_len: cython.int
     max_len: cython.int
     has_witnesses: cython.bint
-    whole_data: WholeData
+    evidence: Evidence
     work: cython.longlong
     """Intersections so far."""
 
@@ -266,6 +266,15 @@ def report(s: Stack, count: cython.int, required: cython.int, optional: cython.i
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def lends_columns(s: Stack) -> cython.bint:
+    """Whether the child in hand needs columns in any case, as the `Evidence` for its whole subtree."""
+    return s.at_root and s.kind == GENERATORS
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def keep_generators(s: Stack, node: cython.pointer[Node]) -> cython.void:
     """Rule out the items of the tail that make no generator, as no superset can be one either."""
     entry: cython.longlong
@@ -275,7 +284,7 @@ def keep_generators(s: Stack, node: cython.pointer[Node]) -> cython.void:
     for entry in range(node.first, node.first + node.tail):
         s.required[node.required] = s.entries[entry].item
         # The step has compared the count with those of the parent and of the parent's sibling.
-        if is_generator(s.whole_data, s.required, node.required + 1, node.required - 1):
+        if is_generator(s.evidence, s.words, s.required, node.required + 1, node.required - 1, s.entries[entry].count):
             s.entries[node.first + kept] = s.entries[entry]
             kept += 1
     node.tail = node.size = kept
