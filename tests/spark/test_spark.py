@@ -52,6 +52,19 @@ def test_constraints(bs, spark, kind):
     assert itemsets_of(bs.itemsets(frame_of(spark, FEW), **options)) == oracle.itemsets(FEW, **options)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"top": 12, "min_len": 4, "excluding": [5]},
+        {"top": 2000, "kind": "closed", "containing": [11]},
+        {"top": 7, "kind": "generators", "min_count": 50},
+    ],
+)
+def test_top_gives_the_rows_of_one_machine_in_their_order(bs, frame, options):
+    found = bs.itemsets(frame, groups=3, **options).toArrow().to_pylist()
+    assert found == [row._asdict() for row in bk.itemsets(LISTS, **options)]
+
+
 def test_a_group_larger_than_its_memory(bs, spark):
     lists = skewed(12_000)
     found = bs.itemsets(frame_of(spark, lists), min_count=20, kind="closed", groups=1, memory_limit="1MB")

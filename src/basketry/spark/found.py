@@ -5,7 +5,7 @@ import threading
 import uuid
 import weakref
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,11 +19,15 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 from pyspark.sql import types as kinds
 
+from basketry.core.families import Families
 from basketry.core.recode import recode
 from basketry.data.arrays import Ints
 from basketry.data.arrow import to_numpy
 from basketry.data.lists import Listed, joined
 from basketry.errors import DataError
+from basketry.mining.bar_kernel import Bar
+from basketry.mining.threshold import lift_bar
+from basketry.mining.top_members import best_members
 from basketry.partitioned.budget import working_memory
 from basketry.partitioned.scope import Scope, balanced_cuts
 from basketry.partitioned.search import Group, Searcher
@@ -41,6 +45,7 @@ GROUP_BYTES = 1 << 30
 
 _CELLS_PER_BATCH = 1 << 23
 _ROWS_PER_BATCH = 1 << 15
+_FAMILIES_BETWEEN_RISES = 1 << 12
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ class Found:
         cuts = balanced_cuts(scope.work_by_root(), groups or cores * rounds)
         tasks = max(1, len(cuts) - 1)
         dealt = baskets.frame.select(ITEMS).mapInArrow(partial(_deal, labels, scope, cuts), packets.SCHEMA)
-        listed = partial(_mine, scope, cuts, query, memory_limit)
+        listed = partial(_mine, scope, cuts, query, int(counts.max(initial=0)), memory_limit)
         return cls(packets.delivered(dealt, tasks), listed, *items, baskets.item_type, n_baskets, tasks, scope)
 
     @classmethod
@@ -118,9 +123,15 @@ def _deal(labels: pa.Array, scope: Scope, cuts: list[int], batches: Batches) -> 
             yield packets.batch_of([Packet(group, 0, [rows[group : group + 1], some]) for group, some in parts])
 
 
-def _mine(scope: Scope, cuts: list[int], query: Query, memory_limit: int | None, batches: Batches) -> Iterator[Listed]:
+def _mine(
+    scope: Scope, cuts: list[int], query: Query, highest_count: int, memory_limit: int | None, batches: Batches
+) -> Iterator[Listed]:
+    """With `query.top`, only so many of the group's best."""
     job, width = task_job(), cell_type(len(scope.ranking)).itemsize
     searcher = Searcher(working_memory(memory_limit, share=job.threads / usable_cores()), job)
+    if query.top:
+        bar = Bar(query.top, query.min_count or 1, highest_count)
+        searcher = replace(searcher, floor=lambda: bar.count, batch=_FAMILIES_BETWEEN_RISES)
     with closing(Spill(searcher.memory // 8)) as spill:
         store, group, pieces = Store(spill), None, []
         for group, _, (count, cells) in packets.received(batches):  # noqa: B007
@@ -137,10 +148,14 @@ def _mine(scope: Scope, cuts: list[int], query: Query, memory_limit: int | None,
             roots = range(cuts[group], cuts[group + 1])
             _check_unchanged(searcher.count_items(store, len(scope.ranking)), scope, roots)
             found = chain(found, map(scope.in_codes, searcher.group(scope, Group(roots, store))))
-        yield from _evenly(batch for families in found for batch in families.batches(query.min_len, query.max_len))
+        if query.top:
+            kept = Families.join([lift_bar(bar, query.top, query, families) for families in found])
+            yield from _evenly([best_members(kept.where(kept.counts >= bar.count), query, lambda _: None, job)])
+        else:
+            yield from _evenly(batch for each in found for batch in each.batches(query.min_len, query.max_len))
 
 
-def _evenly(listed: Iterator[Listed]) -> Iterator[Listed]:
+def _evenly(listed: Iterable[Listed]) -> Iterator[Listed]:
     waiting, rows = [], 0
     for batch in listed:
         waiting.append(batch)

@@ -74,9 +74,17 @@ class BasketFrame:
 
     def frequent_items(self, min_count: int, *, keep_blanks: bool) -> tuple[pa.Array, Ints]:
         """Labels in ascending order, and their counts."""
+        return item_table(self._counted(min_count, keep_blanks))
+
+    def items_by_count(self, min_count: int) -> list[tuple[int, int]]:
+        """The counts that items have, from the highest down, each with how many items have it."""
+        counts = self._counted(min_count, False).groupBy("count").agg(sql.count("item"))
+        return sorted(((count, items) for count, items in counts.collect()), reverse=True)
+
+    def _counted(self, min_count: int, keep_blanks: bool) -> DataFrame:
         items = self.frame.select(sql.explode(sql.array_distinct(ITEMS)).alias("item"))
         is_item = sql.col("item").isNotNull() if keep_blanks else _is_given(sql.col("item"), self.item_type)
-        return item_table(items.groupBy("item").count().where((sql.col("count") >= min_count) & is_item))
+        return items.groupBy("item").count().where((sql.col("count") >= min_count) & is_item)
 
 
 def item_table(counted: DataFrame) -> tuple[pa.Array, Ints]:

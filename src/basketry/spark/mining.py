@@ -1,11 +1,13 @@
 """`itemsets` and `rules` on Spark. The call counts the items, and the search runs when the result is used."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as sql
 
 from basketry.api import options as check
 from basketry.api.large import MemoryLimit, memory_bytes
@@ -19,6 +21,8 @@ from basketry.spark.found import Found
 from basketry.spark.frames import BasketFrame, Columns, rows_and_cores
 from basketry.spark.results import generator_frame, itemset_frame, rule_frame
 
+_MORE_ITEMS = 8
+
 
 def itemsets(
     data: DataFrame,
@@ -27,6 +31,7 @@ def itemsets(
     item: str | None = None,
     min_support: Fraction | None = None,
     min_count: int | None = None,
+    top: int | None = None,
     kind: Kind = "all",
     min_len: int = 1,
     max_len: int | None = None,
@@ -35,21 +40,34 @@ def itemsets(
     groups: int | None = None,
     memory_limit: MemoryLimit = None,
 ) -> DataFrame:
-    """The columns `itemset`, `count` and `support`, in no order. See `basketry.itemsets` for the other options.
+    """The columns `itemset`, `count` and `support`. See `basketry.itemsets` for the other options.
 
     Args:
         data: A row a basket, with an array of items, or a row an item.
         basket: The column or columns that name a row's basket. Rows that agree in them are one basket.
         item: The column of items. By default, the only array.
-        min_support, min_count: One of the two is needed.
+        min_support, min_count: One of the two is needed, except with `top` for all or closed itemsets.
+        top: Only this many, best first. Without it, rows come in no order.
         groups: The number of tasks that search. By default one for each core, or as many as keep a group near 1 GB.
         memory_limit: For each task. By default, its share of what is free on its machine.
     """
+    top = check.optional_whole_number("top", top)
+    # Whether an itemset is maximal depends on the threshold, and whether it is a generator on other groups.
+    rising = top if kind in ("all", "closed") else None
+    if rising and min_support is None and min_count is None:
+        min_count = 1
     asked = Search.of(BasketFrame.of(data, basket, item), min_support, min_count, groups, memory_limit)
-    found, query = asked.run(
-        kind == "generators", containing, kind=kind, min_len=min_len, max_len=max_len, excluding=excluding
-    )
-    return generator_frame(found, query) if kind == "generators" else itemset_frame(found)
+    options = {"kind": kind, "top": rising, "min_len": min_len, "max_len": max_len, "excluding": excluding}
+
+    def at(count: int) -> DataFrame:
+        found, query = replace(asked, min_count=count).run(kind == "generators", containing, **options)
+        frame = generator_frame(found, query) if kind == "generators" else itemset_frame(found)
+        return frame.orderBy(sql.desc("count"), sql.size("itemset"), "itemset").limit(top) if top else frame
+
+    for floor in asked.floors(rising, containing) if rising else ():
+        if (best := at(floor)).count() == top:
+            return best
+    return at(asked.min_count)
 
 
 def rules(
@@ -106,6 +124,14 @@ class Search:
         settings = check.optional_whole_number("groups", groups), memory_bytes(memory_limit)
         n_baskets, cores = rows_and_cores(baskets.frame)
         return cls(baskets, n_baskets, check.threshold(min_support, min_count, n_baskets) or 1, cores, *settings)
+
+    def floors(self, top: int, containing: Any) -> Iterator[int]:
+        """Higher thresholds to try first, which keep rare items out of the shuffle. Each lets in many more items."""
+        wanted, n_items = top, 0
+        for count, items in self.baskets.holding(as_list(containing)).items_by_count(self.min_count + 1):
+            if (n_items := n_items + items) >= wanted:
+                wanted = _MORE_ITEMS * n_items
+                yield count
 
     def run(self, with_subsets: bool, containing: Any = None, **options: Any) -> tuple[Found, Query]:
         """What was found, and what is wanted. `with_subsets` leaves `containing` and `min_len` to the caller."""
