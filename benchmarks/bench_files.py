@@ -7,9 +7,6 @@ from benchmarks import peers
 from benchmarks.bench_engine import ROWS
 from benchmarks.harness import BASKETRY, Table, fimi_path, require_same, summarise
 
-# Below this the interpreter's start is most of our time, and the target does not apply to frequent itemsets.
-SHORTEST_PEER_SECONDS = 0.5
-
 
 def files(kind, folder):
     table = Table(f"File to file, {kind}", "Data", "Count", "MB written", "Borgelt, s", "basketry, s", "Ratio")
@@ -21,14 +18,10 @@ def files(kind, folder):
         options = ("--min-count", min_count, "--kind", kind, "-o", ours_file)
         ours = peers.time_writing(ours_file, BASKETRY, "itemsets", fimi_path(name), *options)
         require_same(peers.fingerprint_of_file(ours_file), expected, name)
-        if kind != "all" or theirs > SHORTEST_PEER_SECONDS:
-            ratios.append(theirs / ours)
+        ratios.append(theirs / ours)
         table.row(name, min_count, ours_file.stat().st_size / 1e6, theirs, ours, f"{theirs / ours:.1f}x")
         ours_file.unlink()
-    if ratios:
-        summarise(
-            f"Rows where the peer takes over {SHORTEST_PEER_SECONDS} s" if kind == "all" else "All rows", ratios, "2x"
-        )
+    summarise("All rows", ratios, "2x")
 
 
 def run():

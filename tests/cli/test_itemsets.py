@@ -107,6 +107,12 @@ def test_count(call):
     assert call("count in.txt --kind maximal --to table")[1].startswith("2 maximal itemsets in at least 2 of 4 baskets")
 
 
+def test_counts_go_to_a_file_as_rows_do(call):
+    assert call("count in.txt -o counts.csv")[:2] == (0, "")
+    assert Path("counts.csv").read_text() == call("count in.txt")[1]
+    assert call("count in.txt -o counts.parquet")[0] == call("count in.txt -o in.txt --to csv")[0] == 2
+
+
 def test_info(call):
     Path("in.txt").write_text("Milk bread\nmilk bread tea\nbread\ntea\n")
     status, out, _ = call("info in.txt")

@@ -78,6 +78,21 @@ def test_explain_a_named_rule(call):
     assert call("explain in.txt --antecedent a")[0] == call("explain in.txt --rule 99")[0] == 2
 
 
+def test_explain_numbers_the_rules_as_the_same_flags_list_them(call):
+    first = next(csv.DictReader(io.StringIO(call(f"rules {ORDERS} --by support")[1])))
+    sides = " ".join(f"--{side} '{first[side][1:-1]}'" for side in ("antecedent", "consequent"))
+    numbered = call(f"explain {ORDERS} --by support --rule 1")[1].splitlines()[0]
+    assert numbered == call(f"explain {ORDERS} {sides}")[1].splitlines()[0]
+    assert numbered != call(f"explain {ORDERS} --rule 1")[1].splitlines()[0]
+
+
+@pytest.mark.parametrize("command", ["evaluate", "recommend", "contrast --segment store --between Harbour 'Old Town'"])
+def test_every_search_takes_a_time_limit(call, command):
+    status, _, err = call(f"{command} {ORDERS} --min-count 1 --time-limit 1e-9")
+    assert status == 3
+    assert "partial" in err
+
+
 def test_recommend_for_one_basket(call):
     out = call("recommend in.txt --for b -n 1 --to table")[1]
     assert out.splitlines()[2].split()[:3] == ["1", "a", "{b}"]

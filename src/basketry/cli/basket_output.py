@@ -5,11 +5,7 @@ import click
 from basketry.api.convert import basket_format
 from basketry.cli.destination import check_output, check_showable
 from basketry.io.baskets import FORMATS
-from basketry.io.output import STANDARD_OUTPUT
 
-output_option = click.option(
-    "-o", "--output", default=STANDARD_OUTPUT, type=click.Path(readable=False), metavar="OUT", help="File to write."
-)
 to_option = click.option(
     "--to", type=click.Choice(list(FORMATS)), metavar="NAME", help=f"Format of OUT: {', '.join(FORMATS)}."
 )

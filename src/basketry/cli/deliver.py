@@ -1,16 +1,14 @@
 """Hands a result to a terminal, a pipe or a file, with its notes on stderr and the right exit status."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import click
 
 from basketry.api.write import write
 from basketry.cli.destination import Destination, remark_written
+from basketry.cli.options import job_flags
 from basketry.cli.program import Status, remark
-from basketry.cli.table import print_lines, table_lines
-from basketry.data.display import grid_columns, headline
 from basketry.data.figures import counted
 from basketry.data.result import Result
 from basketry.data.stream import Stream
@@ -18,8 +16,7 @@ from basketry.data.stream import Stream
 Rows = TypeVar("Rows", bound=Result)
 
 
-@dataclass(frozen=True)
-class Shortlist:
+class Shortlist(NamedTuple):
     """The rows that deserve a place in the table, best first. The table shows as many as it has room for."""
 
     rows: Result
@@ -49,13 +46,15 @@ def deliver(
         assert not isinstance(result, Stream)
         _show(result, shortlist(result) if shortlist else None, destination)
     else:
-        threads, progress = (click.get_current_context().params.get(name) for name in ("threads", "progress"))
-        rows = write(result, destination.path, format=destination.format, threads=threads, progress=progress)
+        rows = write(result, destination.path, format=destination.format, **job_flags())
         remark_written(counted(rows, "row"), destination.path)
     finish(result.summary if isinstance(result, Stream) else result)
 
 
 def _show(result: Result, shortlist: Shortlist | None, destination: Destination) -> None:
+    from basketry.cli.table import print_lines, table_lines
+    from basketry.data.display import grid_columns, headline
+
     if shortlist is None:
         from basketry.api.select import selected
         from basketry.api.sorting import best_rows

@@ -2,29 +2,31 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
+from basketry.cli.options import Function
 from basketry.cli.program import remark
 from basketry.errors import OptionError
-from basketry.io.formats import Format, is_parquet
+from basketry.io.formats import Format, choose_format, is_parquet
 from basketry.io.output import STANDARD_OUTPUT, check_writable, expanded
 from basketry.io.results import FORMATS, format_for, writer_of
 
 TABLE = "table"
 
+_ROWS = 20
+_FORMATS_OF_FIGURES = {"csv": FORMATS["csv"]}
 
-@dataclass(frozen=True)
-class Destination:
+
+class Destination(NamedTuple):
     path: str
     format: str
-    rows: int
+    rows: int = _ROWS
     """How many rows a table shows."""
 
     @property
@@ -32,35 +34,58 @@ class Destination:
         return self.format == TABLE
 
 
+output_option = click.option(
+    "-o", "--output", default=STANDARD_OUTPUT, type=click.Path(readable=False), metavar="OUT", help="File to write."
+)
+
+
+def _to_option(formats: Iterable[str]) -> Callable[[Function], Function]:
+    usually = "by the extension of OUT; a table on a terminal; csv in a pipe"
+    return click.option("--to", type=click.Choice([*formats, TABLE]), help=f"Output format.  [default: {usually}]")
+
+
 def output_options(function: Callable[..., None]) -> Callable[..., None]:
     """Adds `-o`, `--to` and `--show`, which reach the command as `destination`."""
 
-    @click.option(
-        "-o", "--output", type=click.Path(readable=False), metavar="OUT", help="Write every row to this file."
-    )
-    @click.option(
-        "--to",
-        type=click.Choice([*FORMATS, TABLE]),
-        help="Output format.  [default: by the extension of OUT; a table on a terminal; csv in a pipe]",
-    )
-    @click.option("--show", type=click.IntRange(min=1), metavar="N", help="Rows of the table.  [default: 20]")
+    @output_option
+    @_to_option(FORMATS)
+    @click.option("--show", type=click.IntRange(min=1), metavar="N", help=f"Rows of the table.  [default: {_ROWS}]")
     @wraps(function)
-    def with_destination(*arguments: Any, output: str | None, to: str | None, show: int | None, **others: Any) -> None:
-        path = STANDARD_OUTPUT if output is None else output
-        check_output(path)
-        rows = show or click.get_current_context().params.get("top") or 20
-        function(*arguments, destination=Destination(path, _format(path, to, show), rows), **others)
+    def with_destination(*arguments: Any, output: str, to: str | None, show: int | None, **others: Any) -> None:
+        check_output(output)
+        rows = show or click.get_current_context().params.get("top") or _ROWS
+        function(*arguments, destination=Destination(output, _format(output, to, show), rows), **others)
 
     return with_destination
 
 
+def figures_options(function: Callable[..., None]) -> Callable[..., None]:
+    """The same without `--show`, for a few figures, which are a table or CSV."""
+
+    @output_option
+    @_to_option(_FORMATS_OF_FIGURES)
+    @wraps(function)
+    def with_destination(*arguments: Any, output: str, to: str | None, **others: Any) -> None:
+        check_output(output)
+        extension = Path(output).suffix.lower()
+        format = TABLE if _is_table(output, to) else choose_format(_FORMATS_OF_FIGURES, to, output, extension, "to")
+        function(*arguments, destination=Destination(output, format), **others)
+
+    return with_destination
+
+
+def _is_table(path: str, to: str | None, show: int | None = None) -> bool:
+    return to == TABLE or (to is None and path == STANDARD_OUTPUT and (sys.stdout.isatty() or bool(show)))
+
+
 def _format(path: str, to: str | None, show: int | None) -> str:
-    if to == TABLE or (to is None and path == STANDARD_OUTPUT and (sys.stdout.isatty() or show)):
+    if _is_table(path, to, show):
         return TABLE
     if show:
         raise OptionError("--show sets the rows of a table, and a file gets every row.\nTry: --top, or --to table")
     format = format_for(path, to, option_name="to")
     check_showable(path, format, FORMATS[format])
+    # A format that lacks its package is refused now.
     writer_of(format)
     return format
 

@@ -9,6 +9,8 @@ from basketry.query import Kind
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+JOB_FLAGS = ("threads", "progress")
+
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
     """Several flags as one decorator, in the order in which the help lists them."""
@@ -24,6 +26,12 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function
 def given(options: dict[str, Any]) -> dict[str, Any]:
     """Without the flags that were left out, so that the defaults of the Python verb hold."""
     return {name: value for name, value in options.items() if value is not None and value != ()}
+
+
+def job_flags() -> dict[str, Any]:
+    """`--threads` and `--progress` of the running command, for each of its steps."""
+    flags = click.get_current_context().params
+    return {name: flags[name] for name in JOB_FLAGS}
 
 
 threshold_options = together(

@@ -47,6 +47,7 @@ order_options = together(
     ),
     click.option("--by", metavar="MEASURE", help="The measure that orders the rules.  [default: lift]"),
 )
+within_option = click.option("--within", metavar="SEGMENT", help="Mine only the baskets with this value of --segment.")
 listing_options = together(
     mining_options,
     side_options,
@@ -54,7 +55,7 @@ listing_options = together(
     click.option(
         "--measures", multiple=True, metavar="NAME", help="Add a column, such as p_value, or all. May be repeated."
     ),
-    click.option("--within", metavar="SEGMENT", help="Mine only the baskets with this value of --segment."),
+    within_option,
 )
 recommending_options = together(
     click.option("-n", "--n", type=int, default=5, metavar="N", help="At most N items a basket.  [default: 5]"),

@@ -10,7 +10,7 @@ import click
 from basketry.api.options import build_job
 from basketry.api.rule_data import mined_baskets
 from basketry.api.rules import rules
-from basketry.cli.options import Function, given
+from basketry.cli.options import JOB_FLAGS, Function, given
 from basketry.cli.reading import Input
 from basketry.data.baskets import Baskets
 from basketry.data.itemsets import Itemsets
@@ -19,11 +19,12 @@ from basketry.errors import OptionError, option
 from basketry.io.formats import is_parquet
 from basketry.io.output import expanded
 
-JOB_FLAGS = ("threads", "progress")
-
 
 def baskets_option(help: str) -> Callable[[Function], Function]:
     return click.option("--baskets", type=click.Path(readable=False), metavar="FILE", help=help)
+
+
+mined_option = baskets_option("If FILE holds saved itemsets or rules: the data that was mined.")
 
 
 def read_or_load(data: Input) -> Baskets | Itemsets | Rules:

@@ -10,14 +10,6 @@ from basketry.cli.destination import Destination
 from basketry.data.grid import GridColumn, grid_lines
 from basketry.io.output import STANDARD_OUTPUT, atomic_output
 
-table_or_csv_option = click.option(
-    "--to",
-    "as_table",
-    type=click.Choice(["table", "csv"]),
-    callback=lambda _, __, to: sys.stdout.isatty() if to is None else to == "table",
-    help="[default: a table on a terminal; csv in a pipe]",
-)
-
 
 def table_lines(columns: Sequence[GridColumn], destination: Destination | None = None) -> list[str]:
     """A terminal's lines fit its width. Elsewhere a row stays on one line."""

@@ -3,8 +3,9 @@
 import click
 
 from basketry.api.compare import compare
+from basketry.cli.destination import Destination, figures_options
 from basketry.cli.program import examples
-from basketry.cli.table import print_lines, table_lines, table_or_csv_option
+from basketry.cli.table import print_lines, table_lines
 from basketry.data.display import value_column
 
 _FIGURES = ("accuracy", "precision", "recall", "shared", "false", "missed")
@@ -13,8 +14,8 @@ _FIGURES = ("accuracy", "precision", "recall", "shared", "false", "missed")
 @click.command(epilog=examples("basketry compare from_sample.csv from_all.parquet"))
 @click.argument("found", type=click.Path(readable=False))
 @click.argument("truth", type=click.Path(readable=False))
-@table_or_csv_option
-def command(found: str, truth: str, as_table: bool) -> None:
+@figures_options
+def command(found: str, truth: str, destination: Destination) -> None:
     """Measure how close a result is to the true one.
 
     FOUND and TRUTH are files of itemsets, or of rules, that basketry wrote. Rows match when their items do. Accuracy
@@ -22,7 +23,8 @@ def command(found: str, truth: str, as_table: bool) -> None:
     """
     comparison = compare(found, truth)
     figures = {name: getattr(comparison, name) for name in _FIGURES}
-    if as_table:
-        print_lines(table_lines([value_column(name, [value]) for name, value in figures.items()]))
+    if destination.is_table:
+        lines = table_lines([value_column(name, [value]) for name, value in figures.items()], destination)
     else:
-        print_lines([",".join(figures), ",".join(map(str, figures.values()))])
+        lines = [",".join(figures), ",".join(map(str, figures.values()))]
+    print_lines(lines, destination)

@@ -7,7 +7,7 @@ import click
 from basketry.api.segments import mine_contrast
 from basketry.cli.deliver import Shortlist, deliver
 from basketry.cli.destination import Destination, output_options
-from basketry.cli.options import given, progress_option, threads_option
+from basketry.cli.options import given, job_options
 from basketry.cli.program import examples
 from basketry.cli.reading import Input, reading_options
 from basketry.cli.rule_options import mining_options, side_options
@@ -26,13 +26,12 @@ _SHOWN = ("antecedent", "consequent", "count_a", "count_b", "confidence_a", "con
 @mining_options
 @side_options
 @output_options
-@threads_option
-@progress_option
+@job_options
 @reading_options
 def command(data: Input, destination: Destination, between: tuple[str, str], **options: Any) -> None:
     """Find the rules whose confidence differs most between two segments, such as stores or months.
 
-    Each segment is mined by itself, so a rule needs to meet the options in only one.
+    Each segment is mined by itself, so a rule needs to meet the options in only one, and a time limit is for each.
     """
     deliver(
         mine_contrast(data.read(), *between, **given(options)),

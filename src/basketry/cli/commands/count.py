@@ -7,10 +7,11 @@ import click
 
 from basketry.api.itemsets import count
 from basketry.cli.deliver import finish
+from basketry.cli.destination import Destination, figures_options
 from basketry.cli.options import given, itemset_options, job_options, max_results_option, memory_limit_option
 from basketry.cli.program import examples
 from basketry.cli.reading import Input, reading_options
-from basketry.cli.table import print_lines, table_lines, table_or_csv_option
+from basketry.cli.table import print_lines, table_lines
 from basketry.data.counts import Counts
 from basketry.data.display import headline_of, value_column
 
@@ -21,27 +22,29 @@ from basketry.data.display import headline_of, value_column
     )
 )
 @itemset_options
-@table_or_csv_option
+@figures_options
 @click.option("--total", is_flag=True, help="Print the total alone, as a bare number.")
 @max_results_option
 @memory_limit_option
 @job_options
 @reading_options
-def command(data: Input, as_table: bool, total: bool, **options: Any) -> None:
+def command(data: Input, destination: Destination, total: bool, **options: Any) -> None:
     """Count itemsets by length, without listing them."""
     counts = count(data.read(), **given(options))
     # One long basket can give a number of more digits than Python prints by default.
     sys.set_int_max_str_digits(0)
     if total:
-        print_lines([str(counts.total)])
-    elif as_table:
-        print_lines(_table(counts, options["kind"]))
+        lines = [str(counts.total)]
+    elif destination.is_table:
+        lines = _table(counts, options["kind"], destination)
     else:
         rows = [("length", "itemsets"), *counts.by_length.items(), ("total", counts.total)]
-        print_lines(f"{length},{itemsets}" for length, itemsets in rows)
+        lines = [f"{length},{itemsets}" for length, itemsets in rows]
+    print_lines(lines, destination)
     finish(counts)
 
 
-def _table(counts: Counts, kind: str) -> list[str]:
+def _table(counts: Counts, kind: str, destination: Destination) -> list[str]:
     columns = [value_column("length", [*counts.by_length]), value_column("itemsets", [*counts.by_length.values()])]
-    return [headline_of(counts.total, "itemset", kind, counts), *(["", *table_lines(columns)] if counts.total else [])]
+    table = ["", *table_lines(columns, destination)] if counts.total else []
+    return [headline_of(counts.total, "itemset", kind, counts), *table]

@@ -6,11 +6,11 @@ import click
 
 from basketry.api.evaluate import evaluate
 from basketry.cli.deliver import finish
-from basketry.cli.options import given, progress_option, seed_option, threads_option
+from basketry.cli.options import given, job_flags, job_options, seed_option
 from basketry.cli.program import examples
 from basketry.cli.reading import Input, reading_options
 from basketry.cli.rule_options import mining_options, recommending_options, side_options
-from basketry.cli.rule_source import JOB_FLAGS, baskets_option, read_or_load, read_other, rules_from
+from basketry.cli.rule_source import baskets_option, read_or_load, read_other, rules_from
 from basketry.cli.table import print_lines
 from basketry.data.baskets import Baskets
 
@@ -26,8 +26,7 @@ from basketry.data.baskets import Baskets
 @seed_option
 @mining_options
 @side_options
-@threads_option
-@progress_option
+@job_options
 @reading_options
 def command(data: Input, baskets: str | None, holdout: str, n: int, by: str, seed: int, **options: Any) -> None:
     """Test recommendations: hide an item of each held-out basket, and see how often the rules name it.
@@ -38,7 +37,7 @@ def command(data: Input, baskets: str | None, holdout: str, n: int, by: str, see
     if not isinstance(source, Baskets):
         if baskets is None:
             raise click.UsageError("FILE holds a saved result, so name the held-out baskets with --baskets.")
-        source, options = rules_from(source, options), {name: options[name] for name in JOB_FLAGS}
+        source, options = rules_from(source, options), job_flags()
     held_out = read_other(data, baskets)
     evaluation = evaluate(source, held_out, n=n, by=by, holdout=holdout, seed=seed, **given(options))
     print_lines([repr(evaluation)])

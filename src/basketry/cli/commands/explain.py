@@ -5,11 +5,11 @@ from typing import Any
 import click
 
 from basketry.cli.deliver import finish
-from basketry.cli.options import progress_option, threads_option
+from basketry.cli.options import job_options
 from basketry.cli.program import examples
 from basketry.cli.reading import Input, reading_options
-from basketry.cli.rule_options import mining_options
-from basketry.cli.rule_source import baskets_option, read_or_load, read_other, rules_from
+from basketry.cli.rule_options import mining_options, order_options, within_option
+from basketry.cli.rule_source import mined_option, read_or_load, read_other, rules_from
 from basketry.cli.table import print_lines
 from basketry.data.baskets import Baskets
 
@@ -22,11 +22,14 @@ from basketry.data.baskets import Baskets
 )
 @click.option("--antecedent", multiple=True, metavar="ITEM", help="An item of the left side. May be repeated.")
 @click.option("--consequent", multiple=True, metavar="ITEM", help="An item of the right side. May be repeated.")
-@click.option("--rule", type=click.IntRange(min=1), metavar="N", help="Instead, the Nth of `rules --all`, from 1.")
-@baskets_option("If FILE holds a saved result: the data that was mined.")
+@click.option(
+    "--rule", type=click.IntRange(min=1), metavar="N", help="Instead, the Nth of `rules --all` with these flags."
+)
+@mined_option
 @mining_options
-@threads_option
-@progress_option
+@order_options
+@within_option
+@job_options
 @reading_options
 def command(
     data: Input, antecedent: Any, consequent: Any, rule: int | None, baskets: str | None, **options: Any

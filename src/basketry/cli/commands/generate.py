@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from basketry.api.generate import build_recipe, write_generated
-from basketry.cli.basket_output import checked_format, output_option, to_option
-from basketry.cli.destination import remark_written
+from basketry.cli.basket_output import checked_format, to_option
+from basketry.cli.destination import output_option, remark_written
 from basketry.cli.options import progress_option, seed_option, threads_option
 from basketry.cli.program import examples
 from basketry.data.figures import counted

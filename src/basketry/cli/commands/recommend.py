@@ -7,11 +7,11 @@ import click
 from basketry.api.options import item_codes
 from basketry.cli.deliver import deliver, finish, remark_not_shown
 from basketry.cli.destination import Destination, output_options
-from basketry.cli.options import progress_option, threads_option
+from basketry.cli.options import job_flags, job_options
 from basketry.cli.program import examples, remark
 from basketry.cli.reading import Input, reading_options
 from basketry.cli.rule_options import mining_options, recommending_options, side_options
-from basketry.cli.rule_source import JOB_FLAGS, baskets_option, read_or_load, read_other, rules_from
+from basketry.cli.rule_source import baskets_option, read_or_load, read_other, rules_from
 from basketry.cli.table import print_lines, table_lines
 from basketry.data.baskets import Baskets
 from basketry.data.display import grid_columns
@@ -29,8 +29,7 @@ from basketry.data.display import grid_columns
 @mining_options
 @side_options
 @output_options
-@threads_option
-@progress_option
+@job_options
 @reading_options
 def command(
     data: Input, destination: Destination, items: Any, baskets: str | None, n: int, by: str, **options: Any
@@ -49,7 +48,7 @@ def command(
     rules = rules_from(source, options)
     remark(*rules.notes)
     wanted = [list(items)] if items else read_other(data, baskets) if baskets else source
-    found = rules.recommend_all(wanted, n, by=by, **{name: options[name] for name in JOB_FLAGS})
+    found = rules.recommend_all(wanted, n, by=by, **job_flags())
     if not destination.is_table:
         deliver(found, destination)
         return

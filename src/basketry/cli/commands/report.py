@@ -8,11 +8,11 @@ import click
 from basketry.api.report import DEFAULT_MAX_RULES, check_report, report
 from basketry.cli.deliver import finish
 from basketry.cli.destination import check_output, remark_written
-from basketry.cli.options import given, job_options
+from basketry.cli.options import given, job_flags, job_options
 from basketry.cli.program import examples
 from basketry.cli.reading import Input, reading_options
 from basketry.cli.rule_options import listing_options
-from basketry.cli.rule_source import baskets_option, read_or_load, read_other, rules_from
+from basketry.cli.rule_source import mined_option, read_or_load, read_other, rules_from
 from basketry.data.figures import counted
 from basketry.data.rules import Rules
 
@@ -29,7 +29,7 @@ from basketry.data.rules import Rules
     "--max-rules", default=DEFAULT_MAX_RULES, show_default=True, metavar="N", help="The page holds the first N rules."
 )
 @listing_options
-@baskets_option("If FILE holds saved itemsets or rules: the data that was mined.")
+@mined_option
 @job_options
 @reading_options
 def command(data: Input, output: str, title: str | None, max_rules: int, baskets: str | None, **options: Any) -> None:
@@ -40,7 +40,7 @@ def command(data: Input, output: str, title: str | None, max_rules: int, baskets
     check_output(output)
     check_report(output, max_rules)
     source, mined = read_or_load(data), read_other(data, baskets)
-    passed_on = {name: options[name] for name in ("significance", "threads", "progress")}
+    passed_on = {"significance": options["significance"], **job_flags()}
     if isinstance(source, Rules):
         # Saved rules refuse the flags of mining, but this one is the page's too.
         del options["significance"]

@@ -7,9 +7,9 @@ import click
 
 from basketry.api.convert import write_baskets
 from basketry.api.sample import sample
-from basketry.cli.basket_output import checked_format, drop_empty_option, output_option, to_option
-from basketry.cli.destination import check_output, remark_written
-from basketry.cli.options import given, progress_option, seed_option, threads_option
+from basketry.cli.basket_output import checked_format, drop_empty_option, to_option
+from basketry.cli.destination import check_output, output_option, remark_written
+from basketry.cli.options import given, job_flags, progress_option, seed_option, threads_option
 from basketry.cli.program import examples, remark
 from basketry.cli.reading import Input, reading_options
 from basketry.cli.sampling_options import read_all_option, size_options
@@ -55,7 +55,7 @@ def command(data: Input, output: str, to: str | None, drop_empty: bool, rows: st
     remark(*chosen.notes)
     with nullcontext() if rows is None else atomic_output(rows) as file:
         numbers = b"" if file is None else _row_numbers(chosen, drop_empty)
-        written = write_baskets(chosen, output, format=format, drop_empty=drop_empty, threads=options["threads"])
+        written = write_baskets(chosen, output, format=format, drop_empty=drop_empty, **job_flags())
         if file is not None:
             file.write(numbers)
     remark_written(counted(written, "basket"), output)
