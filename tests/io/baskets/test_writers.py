@@ -1,5 +1,8 @@
 import csv
 from dataclasses import replace
+from datetime import timedelta
+from decimal import Decimal
+from uuid import UUID
 
 import numpy as np
 import openpyxl
@@ -156,3 +159,11 @@ def test_other_tools_see_plain_text_and_the_types_of_keys(tmp_path):
     baskets.write(path := tmp_path / "out.parquet")
     assert pq.read_table(path).schema.types == [pa.large_list(pa.large_string()), day.type]
     assert (list(bk.load(path)), bk.load(path).ids) == ([["b"], ["a"]], day)
+
+
+@pytest.mark.parametrize("label", [Decimal, lambda n: Decimal(n) / 4, lambda n: UUID(int=n), timedelta, float, bytes])
+def test_parquet_keeps_the_type_of_any_label(label, tmp_path):
+    baskets = bk.read([[label(1)], [label(1), label(2)], [label(3)]], format="baskets").take(np.arange(2))
+    baskets.write(path := tmp_path / "out.parquet")
+    assert (list(bk.load(path)), bk.load(path).labels) == (list(baskets), baskets.labels)
+    assert type(bk.load(path).labels[0]) is type(baskets.labels[0])

@@ -1,6 +1,7 @@
 import csv
 import io
 
+import pyarrow as pa
 import pytest
 import xlsxwriter
 from hypothesis import given
@@ -228,3 +229,10 @@ def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
         sheet.write("XFD1048576", "b")
     with pytest.raises(bk.BasketryError, match="reaches the cell XFD1048576"):
         bk.read(tmp_path / "far.xlsx")
+
+
+@pytest.mark.parametrize("sound", [1, 400])
+def test_a_column_of_broken_text_is_refused(sound):
+    items = pa.array([b"milk"] * sound + [b"caf\xe9"]).view(pa.string())
+    with pytest.raises(bk.DataError, match=r"'item' is damaged.*UTF"):
+        bk.read(pa.table({"order": range(sound + 1), "item": items}), basket="order", item="item")

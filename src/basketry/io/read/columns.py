@@ -126,7 +126,9 @@ class Encoder:
         kind = self._type or pa.large_string()
         if kind in (pa.large_string(), pa.large_binary()):
             offsets, text = self._coder.texts()
-            return pa.Array.from_buffers(kind, len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(text)])
+            values = pa.Array.from_buffers(kind, len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(text)])
+            check_text(self._name, values)
+            return values
         if kind == pa.bool_():
             return from_numpy(self._coder.numbers()).cast(kind)
         return from_numpy(self._coder.numbers().astype(f"i{kind.byte_width}")).view(kind)
@@ -139,6 +141,14 @@ def encode(name: str, array: pa.Array | pa.ChunkedArray, untyped: bool = False) 
     encoder = Encoder(name, untyped)
     encoder.add(array)
     return encoder.column()
+
+
+def check_text(name: str, values: pa.Array | pa.ChunkedArray) -> None:
+    """Arrow takes its makers' word that text is UTF-8."""
+    try:
+        values.validate(full=True)
+    except pa.ArrowInvalid as error:
+        raise DataError(f"The column {name!r} is damaged: {error}.\nTry: exporting it again, as UTF-8") from error
 
 
 def renumber(codes: Codes, n_codes: int) -> Ints:

@@ -1,6 +1,5 @@
 """Tables that are in memory: pandas, Polars, DuckDB and whatever else exports Arrow, records, and cursors."""
 
-import datetime
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -10,17 +9,16 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.data.arrays import Flags, Ints
-from basketry.data.arrow import from_labels, from_numpy
 from basketry.data.lists import ItemLists
 from basketry.errors import DataError
-from basketry.io.read.labels import RawLabels, as_text
+from basketry.io.read.columns import check_text
+from basketry.io.read.columns_of_objects import as_arrow
 from basketry.io.read.matrices import present_cells
-from basketry.io.read.objects import code_objects, is_basket, read_lists
+from basketry.io.read.objects import is_basket
 from basketry.io.read.table import Batch, Table
 from basketry.runtime.job import Job
 
 _ROWS_PER_BATCH = 1 << 22
-_ARROW_SCALARS = (str, bytes, int, float, datetime.date, datetime.time, datetime.timedelta)
 
 
 class ArrowTable(Table):
@@ -29,7 +27,7 @@ class ArrowTable(Table):
         self.index = stored_index(table.schema)
 
     def sample(self) -> list[list[Any]]:
-        return sample_of(self._table.slice(0, self.sample_size).columns)
+        return sample_of(self._table.slice(0, self.sample_size))
 
     def batches(self, positions: Sequence[int], job: Job) -> Iterator[Batch]:
         for start in range(0, len(self._table), _ROWS_PER_BATCH):
@@ -69,7 +67,7 @@ class ObjectTable(Table):
         return [head.tolist() if _holds_numbers(head) else list(map(_sampled, head)) for head in heads]
 
     def batches(self, positions: Sequence[int], job: Job) -> Iterator[Batch]:
-        yield (_as_arrow(self._columns[position]) for position in positions)
+        yield (as_arrow(self._columns[position]) for position in positions)
 
     def label(self, position: int) -> Any:
         return self._labels[position]
@@ -164,7 +162,9 @@ def are_flag_types(schema: pa.Schema, index: tuple[int, ...]) -> bool:
     return {kind for position, kind in enumerate(schema.types) if position not in index} == {pa.bool_()}
 
 
-def sample_of(columns: Iterable[pa.Array]) -> list[list[Any]]:
+def sample_of(rows: pa.Table | pa.RecordBatch) -> list[list[Any]]:
+    for name, column in zip(rows.column_names, columns := rows.columns, strict=True):
+        check_text(name, column)
     # Python cannot hold every timestamp, and only the look of one matters here.
     return [(each.cast(pa.string()) if pa.types.is_temporal(each.type) else each).to_pylist() for each in columns]
 
@@ -202,54 +202,6 @@ def _of_arrow(source: Any) -> pa.Table:
 def _of_rows(name: str, headings: list[str], rows: list[Any]) -> Table:
     rows = [list(row.values()) for row in rows] if rows and isinstance(rows[0], Mapping) else rows
     return ObjectTable(name, headings, [[row[at] for row in rows] for at in range(len(headings))])
-
-
-def _as_arrow(column: Any) -> pa.Array | pa.ChunkedArray:
-    if hasattr(column, "categories"):
-        return _coded(np.asarray(column.codes, np.int32), _as_arrow(column.categories.array))
-    if str(getattr(column, "dtype", "")).startswith(("interval", "period")):
-        codes, values = column.factorize()
-        return _coded(codes.astype(np.int32), from_labels(list(map(str, values))))
-    if hasattr(column, "__arrow_array__") and getattr(column.dtype, "storage", "") != "python":
-        return column.__arrow_array__()
-    kind = getattr(getattr(column, "dtype", None), "kind", "O")
-    if kind in "Mm":
-        return pa.array(column)
-    values = column if isinstance(column, list) else np.asarray(column)
-    if kind == "b":
-        return pa.Array.from_buffers(pa.bool_(), len(values), [None, _packed(values)])
-    if kind in "iuf":
-        numbers = np.asarray(values)
-        return from_numpy(numbers.astype(numbers.dtype.newbyteorder("="), copy=False))
-    first = next((value for value in values if value is not None and not isinstance(value, float)), None)
-    if not is_basket(first):
-        codes, labels = code_objects(values)
-        return _coded(codes, _arrow_labels(labels))
-    lists = read_lists(values)
-    return pa.LargeListArray.from_arrays(from_numpy(lists.offsets), _coded(lists.codes, _arrow_labels(lists.labels)))
-
-
-def _packed(flags: Any) -> pa.Buffer:
-    return pa.py_buffer(np.packbits(flags, bitorder="little"))
-
-
-def _coded(codes: Any, values: pa.Array | pa.ChunkedArray) -> pa.Array:
-    indices = pa.Array.from_buffers(
-        pa.int32(), len(codes), [_packed(codes >= 0), pa.py_buffer(np.ascontiguousarray(codes))]
-    )
-    values = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
-    return pa.DictionaryArray.from_arrays(indices, values, safe=False)
-
-
-def _arrow_labels(labels: RawLabels) -> pa.Array:
-    if not isinstance(labels, list):
-        return from_labels(labels)
-    present = [label for label in labels if label is not None]
-    is_wide = bool(present) and type(present[0]) is int and not -(2**63) <= min(present) <= max(present) < 2**63
-    if is_wide or not all(isinstance(label, _ARROW_SCALARS) for label in present[:1]):
-        present = as_text(present)
-    places = np.where([label is None for label in labels], -1, np.cumsum([label is not None for label in labels]) - 1)
-    return _coded(places.astype(np.int32), from_labels(present))
 
 
 def _sampled(value: Any) -> Any:

@@ -46,7 +46,7 @@ class ParquetTable(Table):
     def sample(self) -> list[list[Any]]:
         with self._opened() as stored:
             first = next(stored.iter_batches(self.sample_size), None)
-            return [[] for _ in self.headings] if first is None else sample_of(first.columns)
+            return [[] for _ in self.headings] if first is None else sample_of(first)
 
     def batches(self, positions: Sequence[int], job: Job) -> Iterator[Batch]:
         names = [self.headings[position] for position in positions]
@@ -79,10 +79,11 @@ class ParquetTable(Table):
         if ITEMS not in self.headings or not isinstance(self._schema.field(ITEMS).type, pa.ListType | pa.LargeListType):
             raise DataError(f"{self.name} is damaged: it lacks its lists of items.\nTry: writing it again")
         batches = (dict(zip(self.headings, each, strict=True)) for each in self.batches(range(len(self.headings)), job))
+        kind = self._schema.field(ITEMS).type.value_type
         if whole:
-            yield _restored(batches, self.stamp.labels)
+            yield _restored(batches, kind, self.stamp.labels)
         else:
-            yield from (_restored(iter([batch]), None) for batch in batches)
+            yield from (_restored(iter([batch]), kind, None) for batch in batches)
 
     @contextmanager
     def _opened(self) -> Iterator[pq.ParquetFile]:
@@ -111,7 +112,7 @@ class ParquetFolder(Table):
 
     def sample(self) -> list[list[Any]]:
         with _damage_named(self.name):
-            return sample_of(self._data.head(self.sample_size).columns)
+            return sample_of(self._data.head(self.sample_size))
 
     def batches(self, positions: Sequence[int], job: Job) -> Iterator[Batch]:
         names = [self.headings[position] for position in positions]
@@ -131,7 +132,7 @@ def _batch_rows(names: Sequence[str]) -> int:
     return max(_FEWEST_ROWS_PER_BATCH, _CELLS_PER_BATCH // (4 * len(names)))
 
 
-def _restored(batches: Iterator[dict[str, pa.Array]], all_labels: pa.Array | None) -> Found:
+def _restored(batches: Iterator[dict[str, pa.Array]], kind: pa.DataType, unused: pa.Array | None) -> Found:
     encoder, others = Encoder(ITEMS), dict[str, list[pa.Array]]()
     for batch in batches:
         encoder.add(batch.pop(ITEMS))
@@ -145,11 +146,18 @@ def _restored(batches: Iterator[dict[str, pa.Array]], all_labels: pa.Array | Non
         if name not in (IDS, SOURCE_ROWS)
     }
     rows = to_numpy(columns[SOURCE_ROWS]) if SOURCE_ROWS in columns else None
-    labels = to_labels(items.values)
-    if all_labels is not None:
-        labels = joined([labels, to_labels(all_labels)]) if len(labels) else to_labels(all_labels)
+    labels = to_labels(_as_saved(items.values, kind))
+    if unused is not None:
+        labels = joined([labels, to_labels(unused)]) if len(labels) else to_labels(unused)
     found = Found(offsets_of([] if items.lengths is None else items.lengths), items.codes, labels, "saved baskets")
     return replace(found, details={"ids": columns.get(IDS), "source_rows": rows, "attributes": attributes})
+
+
+def _as_saved(values: pa.Array, kind: pa.DataType) -> pa.Array:
+    """An `Encoder` makes text or whole numbers of decimals, and bytes of UUIDs."""
+    if isinstance(kind, pa.BaseExtensionType):
+        return kind.wrap_array(values.cast(kind.storage_type))
+    return values.cast(pa.string()).cast(kind) if pa.types.is_decimal(kind) else values
 
 
 def _attribute(values: pa.Array) -> Any:

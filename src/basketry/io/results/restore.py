@@ -96,7 +96,7 @@ def _lists(values: pa.Array, labels: pa.Array) -> ItemLists:
 
 def _distinct(items: pa.Array) -> tuple[pa.Array, Codes]:
     """The distinct items, and the place among them of each."""
-    if items.type == pa.int64():
+    if items.type == pa.int64() and len(items):
         column = encode("", items)
         return column.values, column.codes
     coded = items.dictionary_encode()
