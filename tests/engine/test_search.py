@@ -91,7 +91,7 @@ def test_each_form_of_the_data_agrees_with_the_oracle(shape, forms, kind, monkey
             found = bk.itemsets(baskets, min_count=min_count, kind=kind)
             assert as_dict(found) == expected
             assert forms <= found.stats.keys()
-            assert ("tables" in found.stats) == (kind == "all")
+            assert ("tables" in found.stats) == (kind == "all" and "column_steps" in found.stats)
             assert bk.count(baskets, min_count=min_count, kind=kind).by_length == Counter(map(len, expected))
 
 
