@@ -97,6 +97,7 @@ def _hits(draw: Draw, itemsets: ItemLists, scaled: Ints, job: Job) -> Ints:
 
 def _bounds(result: Result, name: str, interval: tuple[Floats, Floats] | None = None) -> dict[str, Column]:
     """Scaled counts are rounded, which could put a value a hair outside its interval."""
-    value = result[name]
-    low, high = interval or (value, value)
-    return {f"{name}_low": np.minimum(low, value), f"{name}_high": np.maximum(high, value)}
+    low = high = value = result[name]
+    if interval:
+        low, high = np.minimum(interval[0], value), np.maximum(interval[1], value)
+    return {f"{name}_low": low, f"{name}_high": high}
