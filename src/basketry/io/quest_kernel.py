@@ -3,6 +3,8 @@
 
 import cython
 
+from basketry.io.read.formats.scanning_inline import is_digit
+
 _HEAD = cython.declare(cython.const[cython.int], 3)
 _LARGEST = cython.declare(cython.const[cython.longlong], 0x7FFFFFFF)
 _NEWLINE = cython.declare(cython.const[cython.uchar], 10)
@@ -75,9 +77,9 @@ def parse_lines(
     value: cython.longlong
     with cython.nogil:
         while at < text.shape[0]:
-            if _is_digit(text[at]):
+            if is_digit(text[at]):
                 value = 0
-                while _is_digit(text[at]) and value <= _LARGEST:
+                while is_digit(text[at]) and value <= _LARGEST:
                     value = 10 * value + text[at] - _ZERO
                     at += 1
                 if value > _LARGEST:
@@ -118,14 +120,6 @@ def print_lines(
                 end += 1
             text[end - 1] = _NEWLINE
     return end
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _is_digit(byte: cython.uchar) -> cython.bint:
-    return cython.cast(cython.uchar, byte - _ZERO) < 10
 
 
 @cython.cfunc

@@ -61,7 +61,8 @@ def _parsed(file: File, blocks: Iterable[bytes], job: Job) -> Iterator[tuple[Ite
         if is_damaged:
             raise DataError(
                 f"{file.name} has the line {baskets.splitlines()[len(lines)].decode()!r:.60}, where SPMF has item "
-                "numbers.\nTry: a transaction database, without sequences (-1, -2) or utilities (:)"
+                f"numbers up to {quest.LARGEST_ITEM:,}.\n"
+                "Try: a transaction database, without sequences (-1, -2) or utilities (:)"
             )
         ends = lines.offsets[1:][lines.lengths() > 0]
         return [(ItemLists(np.append(0, ends), lines.codes), _Names(numbers, from_cells(texts_at(spans, text))))]

@@ -15,7 +15,7 @@ from basketry.io.read.inference import titles
 from basketry.io.read.options import ReadOptions
 
 _OPENS_ONE = re.compile(
-    rf"[#%/(]|(\w+ ){{0,3}}(report|export)|{titles.STAMP_WORDS}|(grand|sub|total|page|last)", re.IGNORECASE
+    rf"[#%/(]|(\w+ ){{0,3}}(report|export)|{titles.STAMP_WORDS}|(grand|(sub)?totals?|page|last)(:| |$)", re.IGNORECASE
 )
 _DATED_TITLE = re.compile(r"(\w+ ){0,3}(report|export)\b.*\b(19|20)\d\d\b.*", re.IGNORECASE)
 _MOST_CELLS, _MOST_WORDS = 3, 12
@@ -31,6 +31,7 @@ class Interruptions:
     """The rows above the first basket."""
     has_comments: bool
     longest: int
+    """The most cells that such a row has."""
 
     @classmethod
     def below(cls, top: Rows, first: Rows, name: str, options: ReadOptions, *, are_words: bool) -> "Interruptions":
