@@ -83,9 +83,10 @@ def test_txt_refuses_only_the_labels_that_it_would_have_to_write(label, tmp_path
     assert text_of(found[:1], tmp_path, "txt") == "=1+1 x,y é (3)\n"
 
 
-def test_half_a_character_is_refused(tmp_path):
+@pytest.mark.parametrize("extension", ["csv", "tsv", "jsonl", "txt"])
+def test_half_a_character_is_refused(extension, tmp_path):
     with pytest.raises(DataError, match="not valid Unicode"):
-        itemsets_of([(["\ud800"], 2)]).write(tmp_path / "out.csv")
+        itemsets_of([(["\ud800"], 2)]).write(tmp_path / f"out.{extension}")
 
 
 def test_other_columns(tmp_path):

@@ -1,7 +1,6 @@
 """The text of each label, spelled when it is first used: a result may use a few of millions.
 
-pool:  m i l k , _ b r e a d , _ . . .      label `c`, with the separator after it, is
-       ^ starts[c], lengths[c]              pool[starts[c] : starts[c] + lengths[c]]
+Label `c`, with the separator after it, is `pool[starts[c] : starts[c] + lengths[c]]`.
 """
 
 import threading
@@ -12,6 +11,7 @@ import numpy as np
 
 from basketry.data.arrays import Bytes, Codes, Ints
 from basketry.data.labels import Labels
+from basketry.data.texts import Texts
 from basketry.errors import DataError
 from basketry.io.results import text_labels_kernel as kernel
 from basketry.io.results.text_kernel import SPARE
@@ -21,10 +21,8 @@ _BEYOND_ASCII = bytes([*range(0xC3, 0xE1), *range(0xE4, 0xED), *range(0x80, 0xC0
 _LETTERS = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_./:" + _BEYOND_ASCII
 
 
-def _table(allowed: bytes) -> Bytes:
-    table = np.zeros(256, np.uint8)
-    table[list(allowed)] = 1
-    return table
+def _all_but(allowed: bytes) -> bytes:
+    return bytes(range(256)).translate(None, allowed)
 
 
 class LabelPool:
@@ -32,7 +30,7 @@ class LabelPool:
 
     def __init__(self, labels: Labels, spell: Callable[[Any], str], separator: str, quote: str, inner: str) -> None:
         self._labels, self._spell, self._separator, self._quote = labels, spell, separator, quote
-        self._plain_bytes = _table(_LETTERS), _table(_LETTERS + b"-" + inner.encode())
+        self._odd_at_ends, self._odd_within = _all_but(_LETTERS), _all_but(_LETTERS + b"-" + inner.encode())
         self._pool, self._used = np.zeros(SPARE, np.uint8), 0
         self._starts, self._lengths = np.empty(len(labels), np.int64), np.full(len(labels), kernel.ABSENT, np.int32)
         self._growing = threading.Lock()
@@ -56,27 +54,28 @@ class LabelPool:
     def _add(self, codes: Codes) -> None:
         labels = self._labels.take(codes)
         if labels.numbers is not None:
-            self._put(codes, *labels.utf8())
+            self._put(codes, labels.texts())
             return
         if labels.is_text:
-            offsets, text = labels.utf8()
-            is_plain = kernel.are_plain(offsets, text, *self._plain_bytes)
-            if is_plain.any():
-                self._put(codes, offsets, text, self._quote, is_plain)
-            codes, labels = codes[~is_plain], labels.take(np.flatnonzero(~is_plain))
+            texts = labels.texts()
+            is_odd = texts.marked(first=self._odd_at_ends, anywhere=self._odd_within, last=self._odd_at_ends)
+            plain, odd = np.flatnonzero(~is_odd), np.flatnonzero(is_odd)
+            self._put(codes[plain], texts.take(plain) if len(odd) else texts, self._quote)
+            codes, labels = codes[odd], labels.take(odd)
         if len(codes):
-            self._put(codes, *Labels.of(map(self._spell, labels)).utf8())
+            self._put(codes, Texts.of(list(map(self._spell, labels))))
 
-    def _put(self, codes: Codes, offsets: Ints, text: Bytes, quote: str = "", chosen: Any = slice(None)) -> None:
+    def _put(self, codes: Codes, texts: Texts, quote: str = "") -> None:
         before, after = quote.encode(), (quote + self._separator).encode()
-        bounds = self._used + offsets - offsets[0] + len(before + after) * np.arange(len(offsets))
+        bounds = self._used + texts.offsets + len(before + after) * np.arange(len(texts) + 1)
         if bounds[-1] + SPARE > len(self._pool):
             larger = np.empty(2 * bounds[-1] + SPARE, np.uint8)
             larger[: self._used] = self._pool[: self._used]
             self._pool = larger
-        kernel.enclose(offsets, np.append(text, np.zeros(SPARE, np.uint8)), before, after, self._pool, self._used)
-        self._used, lengths = bounds[-1], np.diff(bounds)[chosen]
+        padded = np.append(texts.data, np.zeros(SPARE, np.uint8))
+        kernel.enclose(texts.offsets, padded, before, after, self._pool, self._used)
+        self._used, lengths = bounds[-1], np.diff(bounds)
         self.longest = int(lengths.max(initial=self.longest))
         # The lengths come last: they tell other threads that a label is ready.
-        self._starts[codes[chosen]] = bounds[:-1][chosen]
-        self._lengths[codes[chosen]] = lengths
+        self._starts[codes] = bounds[:-1]
+        self._lengths[codes] = lengths

@@ -40,27 +40,6 @@ def absent(codes: cython.const[cython.int][::1], lengths: cython.int[::1]) -> An
     return np.asarray(found[:n_found])
 
 
-def are_plain(
-    offsets: cython.const[cython.longlong][::1],
-    text: cython.const[cython.uchar][::1],
-    at_ends: cython.const[cython.uchar][::1],
-    within: cython.const[cython.uchar][::1],
-) -> Any:
-    """For each label, whether the two tables allow its first and last byte, and all of its bytes."""
-    flags: cython.uchar[::1] = np.zeros(offsets.shape[0] - 1, np.uint8)
-    is_plain: cython.uchar
-    label: cython.Py_ssize_t
-    at: cython.longlong
-    with cython.nogil:
-        for label in range(flags.shape[0]):
-            if offsets[label] < offsets[label + 1]:
-                is_plain = at_ends[text[offsets[label]]] & at_ends[text[offsets[label + 1] - 1]]
-                for at in range(offsets[label], offsets[label + 1]):
-                    is_plain &= within[text[at]]
-                flags[label] = is_plain
-    return np.asarray(flags).view(np.bool_)
-
-
 def enclose(
     offsets: cython.const[cython.longlong][::1],
     text: cython.const[cython.uchar][::1],

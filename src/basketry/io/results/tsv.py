@@ -2,13 +2,18 @@
 
 from typing import BinaryIO
 
+from basketry.data.labels import Labels
 from basketry.io.results.csv import delimited
 from basketry.io.results.source import Source
 from basketry.io.results.text import write_text
 
 
 def write(source: Source, file: BinaryIO) -> int:
-    labels = source.summary.labels
-    all_text = b"" if labels.numbers is not None else labels.utf8()[1].tobytes()
-    layout = delimited(source.summary, "\t", quote_lists=any(mark in all_text for mark in b"\t\r\n"))
-    return write_text(source, file, layout)
+    return write_text(source, file, delimited(source.summary, "\t", quote_lists=_hold_breaks(source.summary.labels)))
+
+
+def _hold_breaks(labels: Labels) -> bool:
+    if labels.numbers is not None:
+        return False
+    text = labels.texts().data.tobytes() if labels.is_text else "".join(map(str, labels)).encode(errors="replace")
+    return any(mark in text for mark in b"\t\r\n")
