@@ -68,12 +68,13 @@ def test_every_way_of_dividing_the_work_agrees(data, baskets, settings_of_the_se
 
 
 @settings(max_examples=100)
-@given(st.data(), baskets_with_rules, st.sampled_from(["support", "leverage"]), st.integers(1, 8))
-def test_top_needs_no_threshold(data, baskets, by, top):
+@given(st.data(), baskets_with_rules, st.sampled_from(["support", "leverage"]), st.integers(1, 8), st.booleans())
+def test_top_needs_no_threshold(data, baskets, by, top, soon_by_lengths):
     options = data.draw(rule_options(baskets)) | {"by": by, "top": top}
     del options["min_count"]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("basketry.mining.rules.top._FIRST_ITEMSETS", 1)
+        patch.setattr("basketry.mining.rules.top._WORK_AT_ANY_LENGTH", 5 if soon_by_lengths else 100)
         assert rows(bk.rules(baskets, **options)) == rules_oracle.rules(baskets, **options)
 
 
@@ -84,6 +85,7 @@ def test_the_branch_and_bound_agrees_with_the_oracle(data, baskets, top):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("basketry.mining.rules.top._FIRST_ITEMSETS", 1)
         patch.setattr("basketry.mining.rules.top._ITEMSETS_IN_VAIN", -1)
+        patch.setattr("basketry.mining.rules.top._WORK_AT_ANY_LENGTH", 0)
         assert rows(bk.rules(baskets, **options)) == rules_oracle.rules(baskets, **options)
 
 
@@ -91,6 +93,13 @@ def test_ties_in_leverage_go_by_label_across_the_queries_of_a_limited_side(monke
     monkeypatch.setattr("basketry.mining.rules.top._FIRST_ITEMSETS", 1)
     (rule,) = bk.rules(words("abcdefg " * 3 + "abf"), top=1, by="leverage", antecedent=list("ace"))
     assert rule[:2] == (["c"], ["d"])
+
+
+def test_a_search_by_lengths_may_win_ties_against_the_first_round(monkeypatch):
+    monkeypatch.setattr("basketry.mining.rules.top._FIRST_ITEMSETS", 1)
+    monkeypatch.setattr("basketry.mining.rules.top._WORK_AT_ANY_LENGTH", 0)
+    baskets, options = words("adf abcde adf"), {"top": 3, "by": "leverage", "consequent": list("abc")}
+    assert rows(bk.rules(baskets, **options)) == rules_oracle.rules(baskets, **options)
 
 
 @pytest.mark.parametrize("by", ["support", "leverage"])
@@ -117,10 +126,11 @@ def test_top_by_leverage_ends_on_dense_data(shared):
 def test_top_by_leverage_gives_up_only_if_nothing_bounds_it(monkeypatch):
     monkeypatch.setattr("basketry.mining.rules.top._PATIENCE", 100)
     monkeypatch.setattr("basketry.mining.rules.top._PATIENCE_PER_RULE", 0)
-    baskets, options = words("abcdef abcdef abcde f g"), {"top": 90, "by": "leverage", "max_consequent": None}
+    monkeypatch.setattr("basketry.mining.rules.top._FIRST_ITEMSETS", 1)
+    baskets, options = words("abcdefgh abcdefgh abcdefg h"), {"top": 90, "by": "leverage", "max_consequent": None}
     with pytest.raises(TooLargeError, match="Try: max_len=2, which has been tried, or max_consequent=1"):
         bk.rules(baskets, **options)
-    assert rows(bk.rules(baskets, max_len=6, **options)) == rules_oracle.rules(baskets, **options)
+    assert rows(bk.rules(baskets, max_len=8, **options)) == rules_oracle.rules(baskets, **options)
 
 
 @pytest.mark.parametrize("measure", ["p_value", "chi_squared_p", "hyper_confidence"])

@@ -21,7 +21,7 @@ from basketry.mining.rules.top import EndlessSearchError, TopSearch
 from basketry.mining.threshold import default_count, lowest_count
 from basketry.runtime.job import Job
 
-_NEED_NO_THRESHOLD = {"support": TopSearch.by_support, "leverage": TopSearch.by_lengths}
+_NEED_NO_THRESHOLD = {"support": TopSearch.by_support, "leverage": TopSearch.by_leverage}
 
 
 def find(baskets: Baskets, query: RuleQuery, job: Job) -> Rules:

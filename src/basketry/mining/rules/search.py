@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from math import inf
 
+import numpy as np
+
 from basketry.association.sides import Splits
 from basketry.association.subsets import SubsetCounts
 from basketry.core.size import Size
@@ -23,6 +25,8 @@ def all_rules(baskets: Baskets, query: RuleQuery, job: Job, stats: dict[str, flo
     asked = query.itemsets
     # Single items give no rule, but they are the sides of many.
     has_subsets = query.has_free_sides and asked.min_len <= 2 and not asked.containing
+    # Each itemset then holds the one consequent, which no antecedent does.
+    lists_no_side = np.count_nonzero(query.demands.may_follow) == 1 and not (query.pruning.kinds or has_subsets)
     queries = Coverage(baskets, query.asking(min_len=1 if has_subsets else max(2, asked.min_len))).cheapest(job)
     collector = Collector(query, len(baskets), job)
     if job.deadline == inf:
@@ -31,8 +35,9 @@ def all_rules(baskets: Baskets, query: RuleQuery, job: Job, stats: dict[str, flo
         waves = _in_waves(baskets, queries, job, stats)
     for lists, counts in waves:
         is_whole = has_subsets and job.deadline == inf and not job.timed_out
-        collector.split(lists, counts, SubsetCounts(lists, counts, len(baskets), baskets, has_subsets=is_whole))
-        del lists, counts
+        known = joined([]) if lists_no_side else (lists, counts)
+        collector.split(lists, counts, SubsetCounts(*known, len(baskets), baskets, has_subsets=is_whole))
+        del lists, counts, known
     del waves
     return collector.sorted()
 

@@ -1,28 +1,30 @@
 """The best rules by support or leverage, which need no threshold.
 
-The most frequent itemsets are split, in growing numbers, until no rule of the rest could take a place. Where
-that splits many in vain, `bound.py` finds the long rules of high leverage.
+The most frequent itemsets are split, in growing numbers, until no rule of the rest could take a place. Where that
+splits many in vain, it is done for one length at a time, and `bound.py` finds the long rules of high leverage.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
 from basketry.association.sides import Splits
 from basketry.association.split import most_rules
 from basketry.association.subsets import SubsetCounts
+from basketry.core.lookup import ItemsetIndex
 from basketry.core.on_disk import BasketsOnDisk
 from basketry.core.size import Size
-from basketry.data.arrays import Flags, Ints
+from basketry.data.arrays import Ints
 from basketry.data.baskets import Baskets
-from basketry.data.contingency import Contingency
 from basketry.data.lists import ItemLists, Listed, joined
 from basketry.errors import TooLargeError, option, spell
 from basketry.mining.plan import Plan
 from basketry.mining.rules.bound import MOST_BITS, LeverageSearch, Place
 from basketry.mining.rules.collect import Collector, Limits
+from basketry.mining.rules.hope import Hope, wins_ties_at
 from basketry.mining.rules.query import Coverage, RuleQuery
 from basketry.mining.top import find_top
 from basketry.query import ANY_LENGTH, Query
@@ -31,13 +33,20 @@ from basketry.runtime.job import Job
 _FIRST_ITEMSETS = 1024
 _GROWTH = 6
 _FEW_ITEMS = 128
+_WORK_AT_ANY_LENGTH = 100
+"""Itemsets and their rules, for each of the first itemsets. Past this, a search by lengths does better."""
 _ITEMSETS_IN_VAIN = 8
 """For each rule wanted. Past this, and the first itemsets, a branch and bound does better."""
 # A few seconds of work, counted in rules so that the verdict is the same on every machine.
 _PATIENCE, _PATIENCE_PER_RULE, _RULES_PER_BRANCH = 20_000_000, 10_000, 1000
 
-IsSettled = Callable[[Splits, ItemLists, int], bool]
-"""Given a full list of best rules, and the last itemset of a query with its count: whether later ones cannot matter."""
+
+class _Round(NamedTuple):
+    best: Splits
+    split: Listed
+    """The itemsets that were split to find them."""
+    open_count: int
+    """The highest count at which a rule may yet take a place. 0: none can."""
 
 
 class EndlessSearchError(TooLargeError):
@@ -54,37 +63,51 @@ class TopSearch:
         self._patience = _PATIENCE + _PATIENCE_PER_RULE * self._top if is_open_ended else inf
         self._tried: dict[str, int] = {}
         """A limit under which the search would have ended by now."""
+        self._hope, self._done = Hope(baskets, query), ItemsetIndex(ItemLists.of([]))
+        self._first = max(self._top, _FIRST_ITEMSETS)
 
     def by_support(self) -> Splits:
         if "significant" in self._query.pruning.kinds:
-            return self.by_lengths()
+            return self._by_lengths(None)
+        for latest in self._rounds(self._query):
+            self._tried = {"min_count": latest.open_count + 1}
+        return latest.best
 
-        return self._widen(Coverage(self._baskets, self._query).few(), None, _is_past)[0]
+    def by_leverage(self) -> Splits:
+        if "significant" in self._query.pruning.kinds:
+            return self._by_lengths(None)
+        # Single items give no rule, but their counts tell the search where to start.
+        query = self._query.asking(min_len=1) if self._query.itemsets.min_len == 2 else self._query
+        for latest in self._rounds(query):
+            # Leverage peaks at a support of a half, so itemsets above that have yet to reach the rules that matter.
+            is_dense = 2 * latest.open_count > len(self._baskets)
+            work = len(latest.split[0]) + most_rules(latest.split[0], query.demands).rows
+            if latest.open_count and (is_dense or work > _WORK_AT_ANY_LENGTH * self._first):
+                self._done = ItemsetIndex(latest.split[0])
+                return self._by_lengths(latest.best)
+        return latest.best
 
-    def by_lengths(self) -> Splits:
-        """One length at a time, so that short rules set a bar for long ones. The bar may differ by consequent."""
+    def _by_lengths(self, best: Splits | None) -> Splits:
+        """Short rules set a bar for long ones. The bar may differ by consequent."""
         asked, demands, counts = self._query.itemsets, self._query.demands, self._baskets.item_counts
-        following = np.flatnonzero(demands.may_follow & (counts > 0))
-
-        def is_settled(best: Splits, last: ItemLists, count: int) -> bool:
-            most = np.minimum(counts[following], count)
-            return not self._has_hope(best, most, counts[following], wins_ties=not _is_past(best, last, count)).any()
-
-        best = None
         for length in range(asked.min_len, max(asked.min_len, asked.max_len) + 1):
             layer = self._query.asking(min_len=length, max_len=min(length, asked.max_len))
             layer = layer.asking(min_count=max(asked.min_count or 1, self._lowest_count(length)))
-            best, (lists, both) = self._widen(
-                Coverage(self._baskets, layer, self._floors(best)).few(), best, is_settled
-            )
+            # Floors take a query for each consequent, which the shortest rules are too few to be worth.
+            floors = self._hope.floors(best, length) if best is not None and length > asked.min_len else None
+            for latest in self._rounds(layer, best, floors):
+                best, (lists, both), _ = latest
+            assert best is not None
             self._tried = {"max_len": length}
             # Only from this length on does each longer rule have a part here with an item of each of its sides.
             if length >= len(asked.containing) + 2 or self._job.timed_out:
                 may_follow = demands.may_follow[lists.codes]
                 both, consequent = np.repeat(both, lists.lengths())[may_follow], counts[lists.codes[may_follow]]
-                if self._job.timed_out or not self._has_hope(best, both, consequent).any():
+                hope = self._hope.of_rules(best, both, consequent, wins_ties=wins_ties_at(length + 1, best))
+                if self._job.timed_out or not hope.any():
                     break
-                if length < asked.max_len and (items := self._items_to_branch_on(best, len(lists))) is not None:
+                items = self._items_to_branch_on(best, length, len(lists)) if length < asked.max_len else None
+                if items is not None:
                     return self._branch_and_bound(best, items, length)
         assert best is not None
         return best
@@ -100,9 +123,9 @@ class TopSearch:
             among = int(self._most_frequent(query, 1)[1].max(initial=0))
         return pruning.lowest_significant_count(length, among) or len(self._baskets) + 1
 
-    def _items_to_branch_on(self, best: Splits, n_split: int) -> Ints | None:
-        """Those that a better rule may hold. None if the branch and bound does not suit the query or the data."""
-        asked, demands, floors = self._query.itemsets, self._query.demands, self._floors(best)
+    def _items_to_branch_on(self, best: Splits, length: int, n_split: int) -> Ints | None:
+        """Those that a longer, better rule may hold. None if the branch and bound does not suit query or data."""
+        asked, demands, floors = self._query.itemsets, self._query.demands, self._hope.floors(best, length + 1)
         is_single = self._query.by == "leverage" and demands.max_consequent == 1
         if floors is None or not is_single or isinstance(self._baskets, BasketsOnDisk):
             return None
@@ -156,48 +179,16 @@ class TopSearch:
         collector = Collector(self._query, len(self._baskets), self._job)
         if earlier is not None:
             collector.add(earlier)
-        collector.split(lists, counts, SubsetCounts(lists, counts, len(self._baskets), self._baskets))
+        rows = np.flatnonzero(self._done.find(lists) < 0)
+        collector.split(lists.take(rows), counts[rows], SubsetCounts(lists, counts, len(self._baskets), self._baskets))
         return collector.sorted()
 
-    def _has_hope(self, best: Splits, most: Ints, item_count: Ints, *, wins_ties: bool = False) -> Flags:
-        """Whether a later rule with a count of at most `most`, and this item in its consequent, could take a place.
-
-        Leverage is highest when the antecedent never comes without the consequent.
-        """
-        if len(best) < self._top:
-            return np.ones(len(most), bool)
-        n_baskets, worst = len(self._baskets), best.table.take(slice(-1, None))
-        is_ahead = most >= worst.both if wins_ties else most > worst.both
-        if self._query.by == "support":
-            return is_ahead
-        if self._query.demands.max_consequent == 1:
-            bound = Contingency(most, most, item_count, n_baskets).leverage()
-        else:
-            # A consequent of several items may be as rare as the rule, unless no item is missing from any basket.
-            counts = self._baskets.item_counts
-            rarest = n_baskets - min(n_baskets, int((n_baskets - counts[counts > 0]).sum()))
-            peak = np.minimum(most, max(rarest, n_baskets // 2))
-            bound = Contingency(peak, peak, np.maximum(peak, rarest), n_baskets).leverage()
-        return np.where(is_ahead, bound >= worst.leverage(), bound > worst.leverage())
-
-    def _floors(self, best: Splits | None) -> Ints | None:
-        """For each item, the lowest count at which a rule with it in the consequent has hope."""
-        if best is None or len(best) < self._top:
-            return None
-        counts = self._baskets.item_counts
-        too_low, high_enough = np.zeros_like(counts), counts + 1
-        while (open_items := high_enough - too_low > 1).any():
-            middle = (too_low + high_enough) // 2
-            hope = self._has_hope(best, middle, counts)
-            too_low = np.where(open_items & ~hope, middle, too_low)
-            high_enough = np.where(open_items & hope, middle, high_enough)
-        return high_enough
-
-    def _widen(self, queries: list[Query], earlier: Splits | None, is_settled: IsSettled) -> tuple[Splits, Listed]:
-        """The best of `earlier` and the rules of `queries`, and the itemsets that were split to be sure of them."""
+    def _rounds(self, query: RuleQuery, earlier: Splits | None = None, floors: Ints | None = None) -> Iterator[_Round]:
+        """The best of `earlier` and the rules of `query`, from ever more itemsets until they are sure."""
         job, best = self._job, earlier
-        wanted = [max(self._top, _FIRST_ITEMSETS)] * len(queries)
-        found = [self._most_frequent(query, rows) for query, rows in zip(queries, wanted, strict=True)]
+        queries = Coverage(self._baskets, query, floors).few()
+        wanted = [self._first] * len(queries)
+        found = [self._most_frequent(each, self._first) for each in queries]
         while True:
             lists, counts = joined(found)
             latest = self._best_of(earlier, lists, counts)
@@ -205,35 +196,35 @@ class TopSearch:
             best = best if job.timed_out and best is not None and len(best) >= len(latest) else latest
             unsettled = [
                 index
-                for index, (part, both) in enumerate(found)
-                if len(both) == wanted[index]
-                and not (
-                    len(best) == self._top and is_settled(best, part.between(len(both) - 1, len(both)), int(both[-1]))
-                )
+                for index, part in enumerate(found)
+                if not job.timed_out and len(part[1]) == wanted[index] and self._matters_after(best, *part)
             ]
-            if job.timed_out or not unsettled:
-                return best, (lists, counts)
-            # Only a search of all lengths at once has been through everything above some count.
-            if is_settled is _is_past:
-                self._tried = {"min_count": max(int(found[index][1][-1]) for index in unsettled) + 1}
+            yield _Round(best, (lists, counts), max((int(found[index][1][-1]) for index in unsettled), default=0))
+            if not unsettled:
+                return
             self._spend(0, then=most_rules(lists, self._query.demands).rows * _GROWTH // 2)
+            total = sum(wanted[index] for index in unsettled) * _GROWTH
+            Limits(self._query).check_itemsets(Size(total, total * _GROWTH))
+            lowest = self._hope.lowest_count(best)
             for index in unsettled:
                 wanted[index] *= _GROWTH
-            total = sum(len(found[index][1]) for index in unsettled) * _GROWTH
-            Limits(self._query).check_itemsets(Size(total, total * _GROWTH))
-            for index in unsettled:
-                found[index] = self._most_frequent(queries[index], wanted[index])
+                raised = queries[index].at(max(lowest, queries[index].min_count or 1))
+                found[index] = self._most_frequent(raised, wanted[index])
+
+    def _matters_after(self, best: Splits, lists: ItemLists, counts: Ints) -> bool:
+        """Whether an itemset that ranks below these could give one of the best rules."""
+        if len(best) < self._top:
+            return True
+        worst = best.between(len(best) - 1, len(best))
+        wins_ties = _place(lists, counts) < _place(worst.itemsets(), worst.table.both)
+        return self._hope.at_count(best, int(counts[-1]), wins_ties=wins_ties)
 
     def _most_frequent(self, query: Query, rows: int) -> Listed:
         plan = Plan.of(self._baskets, replace(query, top=rows), self._job)
         return find_top(self._baskets, plan.query, self._job, self._stats)
 
 
-def _is_past(best: Splits, last: ItemLists, count: int) -> bool:
-    """Whether the itemsets after `last` come after that of the worst rule."""
-    worst = best.between(len(best) - 1, len(best))
-    return _place(worst.itemsets(), int(worst.table.both[0])) <= _place(last, count)
-
-
-def _place(itemset: ItemLists, count: int) -> tuple[int, int, list[int]]:
-    return -count, len(itemset.codes), itemset.codes.tolist()
+def _place(itemsets: ItemLists, counts: Ints) -> tuple[int, int, list[int]]:
+    """Of the last one."""
+    codes = itemsets.row(len(itemsets) - 1).tolist()
+    return -int(counts[-1]), len(codes), codes
