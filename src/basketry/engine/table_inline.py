@@ -14,7 +14,7 @@ TABLE_ITEMS = cython.declare(cython.const[cython.int], 4)
 @cython.nogil
 @cython.exceptval(check=False)
 def count_subsets(
-    s: Stack, node: cython.pointer[Node], shifts: cython.longlong, table: cython.pointer[cython.ulonglong]
+    s: Stack, node: cython.pointer[Node], tail: cython.int, table: cython.pointer[cython.ulonglong]
 ) -> cython.void:
     """`table[subset]`, for the subsets of two or more. A bit of `subset` stands for an entry."""
     at: cython.longlong
@@ -23,25 +23,27 @@ def count_subsets(
     c: cython.ulonglong
     d: cython.ulonglong
     shift: cython.ulonglong
-    # Entries that the tail lacks are stood in for by its last, and their counts are never read.
+    shifts: cython.longlong = node.shifts
     place_a: cython.longlong = s.entries[node.first].place
     place_b: cython.longlong = s.entries[node.first + 1].place
-    place_c: cython.longlong = s.entries[node.first + min(2, node.tail - 1)].place
-    place_d: cython.longlong = s.entries[node.first + node.tail - 1].place
+    place_c: cython.longlong = s.entries[node.first + min(2, tail - 1)].place
+    place_d: cython.longlong = s.entries[node.first + tail - 1].place
     for at in range(node.width // 4 * 4):
         a, b, c, d = s.words[place_a + at], s.words[place_b + at], s.words[place_c + at], s.words[place_d + at]
         shift = 0 if shifts < 0 else s.words[shifts + at]
         table[0b0011] += popcount(a & b) << shift
-        table[0b0101] += popcount(a & c) << shift
-        table[0b0110] += popcount(b & c) << shift
-        table[0b0111] += popcount(a & b & c) << shift
-        table[0b1001] += popcount(a & d) << shift
-        table[0b1010] += popcount(b & d) << shift
-        table[0b1011] += popcount(a & b & d) << shift
-        table[0b1100] += popcount(c & d) << shift
-        table[0b1101] += popcount(a & c & d) << shift
-        table[0b1110] += popcount(b & c & d) << shift
-        table[0b1111] += popcount(a & b & c & d) << shift
+        if tail > 2:
+            table[0b0101] += popcount(a & c) << shift
+            table[0b0110] += popcount(b & c) << shift
+            table[0b0111] += popcount(a & b & c) << shift
+        if tail > 3:
+            table[0b1001] += popcount(a & d) << shift
+            table[0b1010] += popcount(b & d) << shift
+            table[0b1011] += popcount(a & b & d) << shift
+            table[0b1100] += popcount(c & d) << shift
+            table[0b1101] += popcount(a & c & d) << shift
+            table[0b1110] += popcount(b & c & d) << shift
+            table[0b1111] += popcount(a & b & c & d) << shift
 
 
 @cython.cfunc
@@ -57,10 +59,13 @@ def report_by_table(s: Stack, node: cython.pointer[Node]) -> cython.void:
     min_count: cython.ulonglong = s.min_count
     for subset in range(16):
         table[subset] = 0
-    if node.shifts < 0:
-        count_subsets(s, node, -1, table)
+    # With the tail a constant, the compiler leaves out the subsets that it lacks.
+    if node.tail == 2:
+        count_subsets(s, node, 2, table)
+    elif node.tail == 3:
+        count_subsets(s, node, 3, table)
     else:
-        count_subsets(s, node, node.shifts, table)
+        count_subsets(s, node, 4, table)
     for entry in range(node.tail):
         table[1 << entry] = s.entries[node.first + entry].count
     for subset in range(1, 1 << node.tail):
