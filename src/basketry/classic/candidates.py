@@ -40,24 +40,25 @@ class CandidateGenerator:
         self._tables = {each: table for each, table in self._tables.items() if each >= length}
 
     def after_adding(self, levels: list[Level]) -> list[tuple[Level, list[PrefixTree]]]:
-        """For each of `levels`, the candidates that it makes possible, and the trees that count them.
+        """For each length among `levels`, the candidates that those make possible, and the trees that count them.
 
         They are only some of those if the time has run out.
         """
         problem, tasks, nanoseconds = self._problem, list[Task](), 0
-        for level in levels:
-            table = self._tables.setdefault(level.length, _Table(level.length))
-            table.add(level)
+        lengths = sorted({level.length for level in levels})
+        for length in lengths:
+            table = self._tables.setdefault(length, _Table(length))
+            table.add(added := [level for level in levels if level.length == length])
             self._refuse_early(table)
             tasks += table.tasks()
-            nanoseconds += 12 * level.length * (table.n_new_joins + len(level)) + 2 * len(table.waiting[0])
+            nanoseconds += 6 * length * (table.n_new_joins + sum(map(len, added))) + 2 * len(table.waiting[0])
 
         def generate(task: Task, _: Stop) -> Iterator[tuple[Level, PrefixTree, Waiting]]:
             found, pruned = task()
             yield found, PrefixTree.of_sorted(found.items), pruned.copy() if self._dynamic else _NOT_WAITING
 
-        parts: dict[int, list[Level]] = {level.length: [] for level in levels}
-        trees: dict[int, list[PrefixTree]] = {level.length: [] for level in levels}
+        parts: dict[int, list[Level]] = {length: [] for length in lengths}
+        trees: dict[int, list[PrefixTree]] = {length: [] for length in lengths}
         n_bytes, total = self.nbytes, 0
         for found, tree, pruned in job_for(nanoseconds, problem.job).stream(
             generate, tasks, title="Generating candidates", timed=True
@@ -96,9 +97,9 @@ class _Table:
     def n_new_joins(self) -> int:
         return int(self._first_join[-1])
 
-    def add(self, more: Level) -> None:
+    def add(self, more: list[Level]) -> None:
         self._first_new = unhashed = len(self._level)
-        level = self._level = self._extended(more) if self._first_new else more
+        level = self._level = self._extended(more) if self._first_new or len(more) > 1 else more[0]
         if len(self._slots) <= 2 * len(level):
             self._slots, unhashed = np.zeros(2 << len(level).bit_length(), np.uint64), 0
         for start in range(unhashed, len(level), _ROWS_PER_SLICE):
@@ -107,12 +108,13 @@ class _Table:
         candidates_kernel.link_siblings(level.parents, self._previous, n_joins)
         self._first_join = offsets_of(n_joins[self._first_new :])
 
-    def _extended(self, more: Level) -> Level:
-        first, end = len(self._level), len(self._level) + len(more)
-        if end > len(self._room):
-            self._room = Level.blank(end + end // 2, self.length)
-            self._room.items[:first], self._room.parents[:first] = self._level.items, self._level.parents
-        self._room.items[first:end], self._room.parents[first:end] = more.items, more.parents
+    def _extended(self, more: list[Level]) -> Level:
+        end, size = len(self._level), len(self._level) + sum(map(len, more))
+        if size > len(self._room):
+            self._room, more, end = Level.blank(2 * size, self.length), [self._level, *more], 0
+        for part in more:
+            first, end = end, end + len(part)
+            self._room.items[first:end], self._room.parents[first:end] = part.items, part.parents
         return self._room.between(0, end)
 
     def tasks(self) -> Iterator[Task]:

@@ -62,7 +62,7 @@ def mine(problem: Problem) -> Iterator[Families]:
             yield (frequent := cohort.solid_boxes())
             true_boxes, false_boxes = true_boxes + len(frequent), false_boxes + cohort.n_boxes - len(frequent)
         dashed = [cohort for cohort in dashed if cohort not in solid]
-        new_circles = generator.after_adding(_by_length(boxes, below=problem.max_len))
+        new_circles = generator.after_adding([each for each in boxes if len(each) and each.length < problem.max_len])
         dashed += [_Longer(problem, circles, trees) for circles, trees in new_circles if len(circles)]
         generator.forget_below(min((cohort.length for cohort in dashed), default=0))
         problem.require(generator.nbytes + sum(cohort.nbytes for cohort in dashed), "DIC's counters")
@@ -84,11 +84,6 @@ def _looks_frequent_at(problem: Problem, baskets_seen: int) -> int:
     on_pace = problem.min_count * share
     deviation = math.sqrt(on_pace * (1 - support) * (1 - share))
     return min(problem.min_count, max(_LEAST_EVIDENCE, math.ceil(on_pace - _DEVIATIONS * deviation)))
-
-
-def _by_length(boxes: list[Level], below: int) -> list[Level]:
-    lengths = sorted({each.length for each in boxes if len(each) and each.length < below})
-    return [Level.join([each for each in boxes if each.length == length], length) for length in lengths]
 
 
 def _intervals(problem: Problem) -> list[tuple[int, SupportCounter]]:
