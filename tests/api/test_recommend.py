@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import basketry as bk
-from basketry.api.evaluate import _most_popular
+from basketry.api.evaluate import _score_of_popular, _score_of_rules
 from basketry.data.lists import ItemLists
 from basketry.errors import DataError, OptionError
 from tests.helpers import small_baskets, words
@@ -71,11 +71,18 @@ def test_baskets_keep_their_ids_and_labels_match_by_text(tmp_path):
         rules.recommend([1], 0)
 
 
-@given(st.lists(st.lists(st.integers(0, 6), unique=True), max_size=6), st.permutations(range(7)), st.integers(1, 9))
+@given(
+    st.lists(st.lists(st.integers(-1, 6), unique=True, min_size=1), min_size=1, max_size=6),
+    st.permutations(range(7)),
+    st.integers(1, 9) | st.just(10**30),
+)
 def test_the_baseline_is_the_most_popular_items_that_a_basket_lacks(baskets, popularity, n):
+    hidden = np.array([basket[0] for basket in baskets])
+    shown = [[item for item in basket[1:] if item >= 0] for basket in baskets]
     order = sorted((item for item in range(7) if popularity[item]), key=lambda item: -popularity[item])
-    chosen = _most_popular(ItemLists.of(baskets), np.array(popularity), n)
-    assert chosen.labelled(list(range(7))) == [[item for item in order if item not in basket][:n] for basket in baskets]
+    chosen = ItemLists.of([[item for item in order if item not in basket][:n] for basket in shown])
+    score = _score_of_popular(ItemLists.of(shown), np.array(popularity), n, hidden, 7)
+    assert score == _score_of_rules(chosen, hidden, 7)
 
 
 def test_evaluation_beside_the_baseline():

@@ -11,7 +11,7 @@ from basketry.api.recommend import choices_for
 from basketry.api.rule_data import aligned, codes_in
 from basketry.api.rules import rules as mine_rules
 from basketry.association.sides import only
-from basketry.data.arrays import Codes, Ints
+from basketry.data.arrays import Codes, Flags, Ints
 from basketry.data.baskets import Baskets
 from basketry.data.itemsets import Itemsets
 from basketry.data.lists import ItemLists
@@ -74,10 +74,10 @@ def evaluate(
     is_item[groups] = False
     if groups:
         rules = rules[rules.consequents.count_among(groups) == 0]
-    by_rules = choices_for(rules, shown, n, by, job)[0]
-    by_popularity = job.run(lambda _: _most_popular(shown, popularity * is_item, n))
-    scores = (_score(chosen, wanted, int(is_item.sum())) for chosen in (by_rules, by_popularity))
-    return Evaluation(next(scores), next(scores), n, len(shown), len(rules), rules.notes, rules.exact, rules.complete)
+    n_items = max(1, int(is_item.sum()))
+    by_rules = _score_of_rules(choices_for(rules, shown, n, by, job)[0], wanted, n_items)
+    by_popularity = job.run(lambda _: _score_of_popular(shown, popularity * is_item, n, wanted, n_items))
+    return Evaluation(by_rules, by_popularity, n, len(shown), len(rules), rules.notes, rules.exact, rules.complete)
 
 
 def _hide_one(baskets: Baskets, random: np.random.Generator) -> tuple[Baskets, Codes]:
@@ -92,28 +92,35 @@ def _hide_one(baskets: Baskets, random: np.random.Generator) -> tuple[Baskets, C
     return shown, lists.codes[places]
 
 
-def _most_popular(baskets: ItemLists, popularity: Ints, n: int) -> ItemLists:
-    """For each basket, the `n` most popular items that it lacks."""
-    order = most_frequent(popularity).astype(np.int32)
-    n = min(n, len(order))
-    rank_of = np.full(len(popularity), len(order))
-    rank_of[order] = np.arange(len(order))
+def _score_of_rules(chosen: ItemLists, wanted: Codes, n_items: int) -> Score:
+    hits = chosen.codes == np.repeat(wanted, chosen.lengths())
+    return _score(hits, chosen.lengths(), chosen.item_counts(int(chosen.codes.max(initial=0)) + 1), n_items)
+
+
+def _score_of_popular(baskets: ItemLists, popularity: Ints, n: int, wanted: Codes, n_items: int) -> Score:
+    """Each basket gets the `n` most popular items that it lacks: all that it lacks, up to some rank."""
+    order = most_frequent(popularity)
+    n_ranks = len(order)
+    # The last place is for -1, a hidden item that the rules do not know.
+    rank_of = np.full(len(popularity) + 1, n_ranks)
+    rank_of[order] = np.arange(n_ranks)
     rows = baskets.rows_of_codes()
     held = np.sort(rows << 32 | rank_of[baskets.codes]) & 0xFFFFFFFF
-    # An item that is held pushes back each choice from the number of free ranks before it on.
-    free_before = held - (np.arange(len(held)) - baskets.offsets[rows])
-    is_early = (free_before < n) & (held < len(order))
-    pushes = np.bincount(rows[is_early] * n + free_before[is_early], minlength=len(baskets) * n)
-    ranks = (pushes.reshape(len(baskets), n).cumsum(axis=1) + np.arange(n)).ravel()
-    chosen = ItemLists(np.arange(len(baskets) + 1) * n, order.take(ranks, mode="clip"))
-    return only(chosen, ranks < len(order))
+    lacking_before = held - (np.arange(len(held)) - baskets.offsets[rows])
+    is_skipped = (lacking_before < min(n, n_ranks)) & (held < n_ranks)
+    skipped = np.bincount(rows[is_skipped], minlength=len(baskets))
+    ends = np.minimum(min(n, n_ranks) + skipped, n_ranks)
+    reaching = len(baskets) - np.cumsum(np.bincount(ends, minlength=n_ranks))[:n_ranks]
+    by_rank = reaching - np.bincount(held[is_skipped], minlength=n_ranks)
+    return _score(rank_of[wanted] < ends, ends - skipped, by_rank, n_items)
 
 
-def _score(chosen: ItemLists, wanted: Codes, n_items: int) -> Score:
-    hits = int(np.count_nonzero(chosen.codes == np.repeat(wanted, chosen.lengths())))
+def _score(hits: Flags, by_basket: Ints, by_item: Ints, n_items: int) -> Score:
+    """From the number of recommendations that each basket got, and that named each item."""
+    n_hits = int(np.count_nonzero(hits))
     return Score(
-        hit_rate=hits / len(chosen),
-        precision=hits / max(1, len(chosen.codes)),
-        coverage=int(np.count_nonzero(chosen.lengths())) / len(chosen),
-        item_coverage=int(np.count_nonzero(np.bincount(chosen.codes))) / max(1, n_items),
+        hit_rate=n_hits / len(by_basket),
+        precision=n_hits / max(1, int(by_basket.sum())),
+        coverage=int(np.count_nonzero(by_basket)) / len(by_basket),
+        item_coverage=int(np.count_nonzero(by_item)) / n_items,
     )

@@ -16,15 +16,17 @@ from basketry.association.subsets import SubsetCounts, count_in
 from basketry.core.on_disk import BasketsOnDisk
 from basketry.data.arrays import Codes, Ints
 from basketry.data.baskets import Baskets, plain_keys
+from basketry.data.figures import first_few
 from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.data.result import Result
 from basketry.data.rules import Rules
-from basketry.errors import DataError, OptionError, option
+from basketry.errors import DataError, OptionError, option, spell
 from basketry.mining.rules.subsets import listed_subsets, mined_subsets
 from basketry.runtime.job import Job
 
 _ROWS_CHECKED = 32
+_SEGMENTS_NAMED = 12
 
 
 def codes_in(result: Result, labels: Labels) -> Codes:
@@ -62,6 +64,20 @@ def _changed_as_read(
     return SpilledBaskets(store, labels, counts, baskets.longest * growth, baskets.memory, baskets.notes)
 
 
+def in_segment(baskets: Baskets, segment: Any) -> Baskets:
+    """A segment is found by its text too, as the command line has only text."""
+    if "segment" not in baskets.attributes:
+        raise OptionError(
+            "These baskets have no segments.\n"
+            f"Try: reading them with {spell(segment='Store')}, or whatever that column is called"
+        )
+    segments = baskets.attributes["segment"].astype(object, copy=False)
+    named = {str(each): each for each in set(segments.tolist()) if each is not None}
+    if str(segment) not in named:
+        raise OptionError(f"There is no segment {segment!r}. Choose from: {first_few(sorted(named), _SEGMENTS_NAMED)}.")
+    return baskets.take(np.flatnonzero(segments == named[str(segment)]))
+
+
 def mined_baskets(result: Result, given: Any, job: Job) -> Baskets | None:
     """The baskets that `result` came from, if it holds them or they are given."""
     if given is None:
@@ -70,8 +86,6 @@ def mined_baskets(result: Result, given: Any, job: Job) -> Baskets | None:
     job = Job(job.threads, progress=job.progress)
     baskets = aligned(minable(given, None, job), result, job)
     if isinstance(result, Rules) and result.segment is not None and "segment" in baskets.attributes:
-        from basketry.api.segments import in_segment
-
         baskets = in_segment(baskets, result.segment)
     some = result.take(np.unique(np.linspace(0, len(result) - 1, min(len(result), _ROWS_CHECKED)).astype(np.int64)))
     lists = Splits.of(some).itemsets() if isinstance(some, Rules) else some.stored["itemset"]

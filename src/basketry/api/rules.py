@@ -11,7 +11,7 @@ from basketry.api.large import MemoryLimit, minable_for_now
 from basketry.api.measures import VALUE_MEASURES, add_measures, check_measures, measure_names, one_measure
 from basketry.api.options import Fraction, build_job, build_query, fraction, item_codes, number, optional_whole_number
 from basketry.api.prune import pruning_of, search_space
-from basketry.api.rule_data import lack_of_baskets, mined_baskets
+from basketry.api.rule_data import in_segment, lack_of_baskets, mined_baskets
 from basketry.association.hierarchy import Hierarchy
 from basketry.association.prune import DEFAULT_LEVEL
 from basketry.association.split import Demands
@@ -172,8 +172,6 @@ def _longest(baskets: Baskets | None) -> int:
 
 def _prepared(baskets: Baskets, hierarchy: Any, levels: Any, within: Any, job: Job) -> tuple[Hierarchy | None, Baskets]:
     if within is not None:
-        from basketry.api.segments import in_segment
-
         baskets = in_segment(baskets, within)
     if hierarchy is None:
         return None, baskets

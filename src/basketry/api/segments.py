@@ -1,4 +1,4 @@
-"""Segments of the baskets, such as stores or months, and how rules differ between two of them."""
+"""How rules differ between two segments of the baskets, such as stores or months."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,35 +8,17 @@ import numpy as np
 from basketry.api.options import build_job, optional_whole_number
 from basketry.api.read import as_baskets
 from basketry.api.recount import count_tables, recount
-from basketry.api.rule_data import require_exact, required_baskets, with_columns
+from basketry.api.rule_data import in_segment, require_exact, required_baskets, with_columns
 from basketry.api.rules import rules as mine_rules
 from basketry.association.fisher import fisher_log_p
 from basketry.association.sides import keys
 from basketry.core.lookup import distinct
-from basketry.data.baskets import Baskets
 from basketry.data.contingency import Contingency
-from basketry.data.figures import first_few
 from basketry.data.lists import ItemLists
 from basketry.data.order import Key, order_by
 from basketry.data.rules import Rules
-from basketry.errors import OptionError, spell
+from basketry.errors import OptionError
 from basketry.runtime.job import Job
-
-_SEGMENTS_NAMED = 12
-
-
-def in_segment(baskets: Baskets, segment: Any) -> Baskets:
-    """A segment is found by its text too, as the command line has only text."""
-    if "segment" not in baskets.attributes:
-        raise OptionError(
-            "These baskets have no segments.\n"
-            f"Try: reading them with {spell(segment='Store')}, or whatever that column is called"
-        )
-    segments = baskets.attributes["segment"].astype(object, copy=False)
-    named = {str(each): each for each in set(segments.tolist()) if each is not None}
-    if str(segment) not in named:
-        raise OptionError(f"There is no segment {segment!r}. Choose from: {first_few(sorted(named), _SEGMENTS_NAMED)}.")
-    return baskets.take(np.flatnonzero(segments == named[str(segment)]))
 
 
 def contrast(rules: Rules, first: Any, second: Any, baskets: Any, job: Job) -> Rules:

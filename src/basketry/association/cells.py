@@ -71,11 +71,11 @@ class Measure:
         with np.errstate(all="ignore"):
             return self.formula(Cells(counts, job))
 
-    def merit(self, counts: Contingency, job: Job | None = None) -> Floats:
+    def merit(self, counts: Contingency) -> Floats:
         """Higher for a better rule."""
         if self.ranked_by:
-            return replace(self, formula=self.ranked_by)(counts, job)
-        return -self(counts, job) if self.lower_is_better else self(counts, job)
+            return replace(self, formula=self.ranked_by)(counts)
+        return -self(counts) if self.lower_is_better else self(counts)
 
 
 MEASURES: dict[str, Measure] = {}

@@ -88,7 +88,7 @@ class SubsetCounts:
         size = _ITEMS_PER_BATCH
         if self._baskets is not None and not self.has_subsets:
             # Each count in the baskets starts with a pass over them, which a batch has to be worth.
-            worthwhile = min(max(size, int(self._baskets.item_counts.sum()) // 2), _MOST_ITEMS_PER_BATCH)
+            worthwhile = min(max(size, 2 * int(self._baskets.item_counts.sum())), _MOST_ITEMS_PER_BATCH)
             rounds = -(-len(lists.codes) // (worthwhile * job.threads))
             size = max(size, -(-len(lists.codes) // max(1, rounds * job.threads)))
         ranges = row_ranges(lists, size)

@@ -12,7 +12,8 @@ from basketry.core.size import Size
 from basketry.data.baskets import Baskets
 from basketry.data.lists import Listed, joined
 from basketry.mining.listing import list_all
-from basketry.mining.rules.collect import Collector, Limits
+from basketry.mining.rules.collect import Collector
+from basketry.mining.rules.limits import Limits
 from basketry.mining.rules.query import Coverage, RuleQuery
 from basketry.mining.source import mine_measured
 from basketry.query import Query

@@ -23,8 +23,9 @@ from basketry.data.lists import ItemLists, Listed, joined
 from basketry.errors import TooLargeError, option, spell
 from basketry.mining.plan import Plan
 from basketry.mining.rules.bound import MOST_BITS, LeverageSearch, Place
-from basketry.mining.rules.collect import Collector, Limits
+from basketry.mining.rules.collect import Collector
 from basketry.mining.rules.hope import Hope, wins_ties_at
+from basketry.mining.rules.limits import Limits
 from basketry.mining.rules.query import Coverage, RuleQuery
 from basketry.mining.top import find_top
 from basketry.query import ANY_LENGTH, Query
