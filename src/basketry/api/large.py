@@ -13,6 +13,7 @@ from basketry.api.read_options import build_read_options
 from basketry.core.on_disk import BYTES_PER_ITEM, BYTES_PER_ROW, BasketsOnDisk
 from basketry.data.baskets import Baskets
 from basketry.errors import OptionError, option, spell
+from basketry.io.formats import starts_as_parquet
 from basketry.io.read.dispatch import read_source, stored_files
 from basketry.io.read.file import File
 from basketry.io.read.options import ReadOptions
@@ -24,7 +25,7 @@ MemoryLimit = int | float | str | None
 
 LEAST_MEMORY = 10**6
 
-_AMOUNT = re.compile(r"\s*(\d{1,20}(?:\.\d{1,20})?)\s*(?:([kmgt])(i?))?b?\s*", re.IGNORECASE | re.ASCII)
+_AMOUNT = r"(?ai)\s*(\d{1,20}(?:\.\d{1,20})?)\s*(?:([kmgt])(i?))?b?\s*"
 _FITS_ANYWHERE = 128 << 20
 _NEED_ALL_ROWS = ("time", "segment", "value")
 # The memory that reading and mining take, at most, for each byte of a file.
@@ -69,7 +70,7 @@ def minable_for_now(data: Any, memory_limit: MemoryLimit, job: Job) -> Iterator[
 def memory_bytes(memory_limit: MemoryLimit) -> int | None:
     if memory_limit is None:
         return None
-    if isinstance(memory_limit, str) and (found := _AMOUNT.fullmatch(memory_limit)):
+    if isinstance(memory_limit, str) and (found := re.fullmatch(_AMOUNT, memory_limit)):
         power = "kmgt".index(found[2].lower()) + 1 if found[2] else 0
         n_bytes = int(Decimal(found[1]) * (1024 if found[3] else 1000) ** power)
     else:
@@ -88,9 +89,7 @@ def _within(data: Any, options: ReadOptions | None, memory_limit: MemoryLimit, j
         return data if limit is None else data.within(limit)
     if options and (whole := [name for name in _NEED_ALL_ROWS if getattr(options, name)]):
         _refuse_limit(whole, limit)
-    elif (needed := sum(map(_needed_for, stored_files(data)))) > (limit or _FITS_ANYWHERE) and needed > (
-        limit or free_memory()
-    ):
+    elif _may_not_fit(data, limit):
         from basketry.partitioned.intake import take_in
 
         return take_in(data, options or ReadOptions(), limit, job)
@@ -111,8 +110,13 @@ def _refuse_limit(needing_all_rows: list[str], limit: int | None) -> None:
         )
 
 
+def _may_not_fit(data: Any, limit: int | None) -> bool:
+    needed = sum(map(_needed_for, stored_files(data)))
+    return needed > limit if limit else needed > _FITS_ANYWHERE and needed > free_memory()
+
+
 def _needed_for(path: Path) -> int:
     file = File(str(path), path)
     if file.size * _GROWTH_OF_PACKED < LEAST_MEMORY:
         return file.size * _GROWTH_OF_PACKED
-    return file.size * (_GROWTH_OF_PACKED if file.compression or file.head.startswith(b"PAR1") else _GROWTH_OF_TEXT)
+    return file.size * (_GROWTH_OF_PACKED if file.compression or starts_as_parquet(file.head) else _GROWTH_OF_TEXT)

@@ -1,6 +1,5 @@
 """Runs a Click command as a program: messages in place of tracebacks, exit statuses, a quick start and end."""
 
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -75,8 +74,6 @@ def run(command: click.Command, name: str, arguments: Sequence[str]) -> int:
 
 def run_and_exit(command: click.Command, name: str) -> NoReturn:
     """The whole life of a process."""
-    # Imports make many objects and no garbage.
-    gc.set_threshold(200_000)
     if sys.stdout is None:
         sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115
     variable = f"_{name.upper()}_COMPLETE"
