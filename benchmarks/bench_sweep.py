@@ -1,7 +1,8 @@
 """Every verb, miner, reader, writer, method and command on every shape, beside a peer or the cost of its bytes.
 
 `python -m benchmarks.bench_sweep [WORD ...]` runs only the parts, shapes and cases that are named. A row shows the
-shape on which the case does worst. `cpu` counts processor time, for a busy machine. Peak memory needs Linux.
+shape on which the case does worst. A name in brackets is no peer but a yardstick, which does less than the case.
+`cpu` counts processor time, for a busy machine. Peak memory needs Linux.
 """
 
 import ctypes
@@ -25,11 +26,13 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 from pyarrow import csv, parquet
+from python_calamine import CalamineWorkbook
 from scipy import sparse
 
 import basketry as bk
 from basketry.io.baskets import FORMATS
 from benchmarks import shapes
+from benchmarks.bench_reading import liac_arff, polars_lines, polars_quest
 from benchmarks.harness import BASKETRY, Table, require_same, run_command
 
 
@@ -60,7 +63,8 @@ class Data:
         self.flag = f"--min-count={self.at['min_count']}"
 
     nested = cached_property(lambda d: pa.table({"items": d.lists}))
-    order_lines = cached_property(lambda d: pl.from_arrow(d.nested).with_row_index("basket").explode("items"))
+    polars_lists = cached_property(lambda d: pl.from_arrow(d.nested))
+    order_lines = cached_property(lambda d: d.polars_lists.with_row_index("basket").explode("items"))
     frame = cached_property(lambda d: d.order_lines.to_pandas())
     matrix = cached_property(lambda d: sparse.csr_array((d.codes >= 0, d.codes, d.baskets.lists.offsets)))
     codes = cached_property(lambda d: d.baskets.lists.codes)
@@ -73,6 +77,7 @@ class Data:
     polars = cached_property(lambda d: d.rules.to_polars())
     flat = cached_property(lambda d: pl.read_csv(d.file("csv", "rules"), infer_schema_length=None))
 
+    tenth = cached_property(lambda d: bk.read(d.lists[: max(20, len(d.lists) // 10)]))
     # For the formats that take a cell for every item in every basket, or that no large file comes in.
     few = cached_property(lambda d: bk.read(d.lists[: max(20, len(d.lists) // 100)]))
 
@@ -108,9 +113,22 @@ def factorized(frame):
     return tuple(len(pd.factorize(frame[name])[1]) for name in frame)
 
 
-def polars_lines(path, separator):
-    lines = pl.read_csv(path, has_header=False, separator="\x01", quote_char=None, infer_schema=False).to_series()
+def polars_split(lines, separator):
     return len(lines), lines.str.split(separator).explode().to_frame().unique().height
+
+
+def polars_spmf(path):
+    lines = polars_lines(path)
+    return polars_split(lines.filter(~lines.str.starts_with("@")), " ")
+
+
+def polars_joined(d):
+    lines = d.polars_lists.select(pl.col("items").cast(pl.List(pl.String)).list.join("\t"))
+    lines.write_csv(d.out("pl"), include_header=False, quote_style="never")
+
+
+def calamine(path):
+    return CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
 def arrow_order_lines(path):
@@ -122,8 +140,12 @@ def json_lines(path):
     return len(lists), len(set().union(*lists))
 
 
-def pyfim(d, target="s", mine=fim.eclat):
-    return round(sum(mine(d.lists, target=target, supp=-d.at["min_count"], report="#").values()))
+def pyfim(d):
+    return round(sum(fim.eclat(d.lists, supp=-d.at["min_count"], report="#").values()))
+
+
+def pyfim_rules(d):
+    return len(fim.eclat(d.lists, target="r", supp=-d.at["min_count"], conf=0, zmin=2, mode="o", report="a"))
 
 
 def rewritten(d, path):
@@ -160,19 +182,20 @@ def eclat(d, *words):
 
 
 def reader(kind, peer=None, holds="baskets", **options):
-    bytes_only = ("reading the bytes", lambda d: d.file(kind, holds).read_bytes() and None)
+    bytes_only = ("(reading the bytes)", lambda d: d.file(kind, holds).read_bytes() and None)
     return (lambda d: size(bk.read(d.file(kind, holds), **options)), *(peer or bytes_only))
 
 
 def writer(format, holds, peer=None):
-    bytes_only = ("copying the file", lambda d: rewritten(d, d.file(format, holds)))
+    bytes_only = ("(copying the file)", lambda d: rewritten(d, d.file(format, holds)))
     return (lambda d: getattr(d, holds).write(d.out(format), format=format), *(peer or bytes_only))
 
 
-COPY = ("copying the baskets", lambda d: d.baskets.lists.take(np.arange(len(d.lists))))
-COPY_RULES = ("PyArrow's take", lambda d: d.table.take(np.arange(len(d.table))))
-MINE = ("itemsets", lambda d: bk.itemsets(d.baskets, **d.at))
+COPY = ("(copying the baskets)", lambda d: d.baskets.lists.take(np.arange(len(d.lists))))
+COPY_RULES = ("(PyArrow's take)", lambda d: d.table.take(np.arange(len(d.table))))
+MINE = ("(itemsets)", lambda d: bk.itemsets(d.baskets, **d.at))
 ECLAT, ECLAT_RULES = ("Borgelt's eclat", eclat), ("Borgelt's eclat", lambda d: eclat(d, "-tr", "-o", "-c50"))
+LIKE_ECLAT, LIKE_ECLAT_RULES = ("(Borgelt's eclat)", ECLAT[1]), ("(Borgelt's eclat)", ECLAT_RULES[1])
 COLUMNS = {"basket": "basket", "item": "items"}
 
 # A case is our call, the name of its peer, and the peer's call. Numbers that both return must agree.
@@ -183,14 +206,17 @@ PARTS = {
         "pandas": (lambda d: size(bk.read(d.frame, **COLUMNS)), "factorize", lambda d: factorized(d.frame)),
         "Polars": (lambda d: size(bk.read(d.order_lines, **COLUMNS)), "factorize", lambda d: factorized(d.frame)),
         "SciPy": (lambda d: bk.read(d.matrix), *COPY),
-        "tsv": reader("tsv", ("Polars", lambda d: polars_lines(d.file("tsv"), "\t")), format="baskets"),
+        "tsv": reader("tsv", ("Polars", lambda d: polars_split(polars_lines(d.file("tsv")), "\t")), format="baskets"),
         "order-lines": reader("order-lines", ("PyArrow", lambda d: arrow_order_lines(d.file("order-lines")))),
         "jsonl": reader("jsonl", ("json", lambda d: json_lines(d.file("jsonl")))),
         "parquet": reader("parquet", ("PyArrow", lambda d: coded(parquet.read_table(d.file("parquet"))["items"]))),
-        **{name: reader(name) for name in ("spmf", "arff", "quest", "quest-text")},
+        "spmf": reader("spmf", ("Polars", lambda d: polars_spmf(d.file("spmf")))),
+        "10%, arff": reader("arff", ("liac-arff", lambda d: liac_arff(d.file("arff", "tenth"))), holds="tenth"),
+        "quest": reader("quest"),
+        "quest-text": reader("quest-text", ("Polars", lambda d: polars_quest(d.file("quest-text")))),
         "1%, one-hot": reader("one-hot", holds="few", format="one-hot"),
-        "1%, xlsx": reader("xlsx", holds="few"),
-        "10%, log": (lambda d: bk.read(d.log), "reading the bytes", lambda d: d.log.read_bytes()),
+        "1%, xlsx": reader("xlsx", ("(python-calamine)", lambda d: calamine(d.file("xlsx", "few"))), holds="few"),
+        "10%, log": (lambda d: bk.read(d.log), "(reading the bytes)", lambda d: d.log.read_bytes()),
         "scan": (lambda d: bk.scan(d.file("tsv"), format="baskets", memory_limit="200MB"), *reader("tsv")[1:]),
         "load": (
             lambda d: len(bk.load(d.file("parquet", "rules"))),
@@ -200,6 +226,8 @@ PARTS = {
     },
     "write": {
         **{name: writer(name, "baskets") for name in FORMATS if name not in ("xlsx", "one-hot", "txt", "csv")},
+        "tsv": writer("tsv", "baskets", ("Polars", polars_joined)),
+        "jsonl": writer("jsonl", "baskets", ("Polars", lambda d: d.polars_lists.write_ndjson(d.out("pl")))),
         "parquet": writer("parquet", "baskets", ("PyArrow", lambda d: parquet.write_table(d.nested, d.out("pq")))),
         "order-lines": writer("order-lines", "baskets", ("Polars", lambda d: d.order_lines.write_csv(d.out("pl")))),
         **{f"1%, {name}": writer(name, "few") for name in ("one-hot", "xlsx")},
@@ -210,13 +238,13 @@ PARTS = {
     },
     "verbs": {
         **{
-            name: (lambda d, name=name: len(bk.itemsets(d.baskets, algorithm=name, **d.at)), "pyfim", pyfim)
+            name: (lambda d, name=name: len(bk.itemsets(d.lists, algorithm=name, **d.at)), "pyfim", pyfim)
             for name in ("apriori", "fpgrowth", "dic", "max-miner", "depth-project", "alg1", "toivonen")
         },
-        "iter_itemsets": (lambda d: sum(map(len, bk.iter_itemsets(d.baskets, **d.at))), "pyfim", pyfim),
+        "iter_itemsets": (lambda d: sum(map(len, bk.iter_itemsets(d.lists, **d.at))), "pyfim", pyfim),
         "no threshold": (lambda d: bk.itemsets(d.baskets), *MINE),
         "top": (lambda d: bk.itemsets(d.baskets, top=1000), *MINE),
-        "rules": (lambda d: bk.rules(d.baskets, **d.at), *MINE),
+        "rules": (lambda d: len(bk.rules(d.lists, **d.at)), "pyfim", pyfim_rules),
         "top rules": (lambda d: bk.rules(d.baskets, top=100, **d.at), *MINE),
         **{
             name: (lambda d, name=name: bk.sample(d.baskets, fraction=0.1, method=name), *COPY)
@@ -257,17 +285,20 @@ PARTS = {
         "itemsets": (cli("itemsets", flag, to("csv")), *ECLAT),
         "count": (cli("count", flag), *ECLAT),
         "rules": (cli("rules", flag, "--min-confidence=0.5", to("csv")), *ECLAT_RULES),
-        "info": (cli("info"), *ECLAT),
-        "convert": (cli("convert", lambda d: d.out("parquet")), *ECLAT),
-        "sample": (cli("sample", "--fraction=0.1", to("csv")), *ECLAT),
-        "estimate": (cli("estimate", flag, "--fraction=0.6", to("csv")), *ECLAT),
-        "explain": (cli("explain", flag, "--rule=1"), *ECLAT_RULES),
-        "recommend": (cli("recommend", flag, to("parquet")), *ECLAT_RULES),
-        "evaluate": (cli("evaluate", flag), *ECLAT_RULES),
-        "contrast": (cli("contrast", flag, "--between", 0, 1, holds="segmented", format="parquet"), *ECLAT_RULES),
-        "compare": (cli("compare", lambda d: d.file("csv", "rules"), holds="rules", format="parquet"), *ECLAT_RULES),
-        "generate": (lambda d: command(d, BASKETRY, "generate", len(d.lists), to("csv")(d)), *ECLAT),
-        "report": (cli("report", flag, to("html")), *ECLAT_RULES),
+        "info": (cli("info"), *LIKE_ECLAT),
+        "convert": (cli("convert", lambda d: d.out("parquet")), *LIKE_ECLAT),
+        "sample": (cli("sample", "--fraction=0.1", to("csv")), *LIKE_ECLAT),
+        "estimate": (cli("estimate", flag, "--fraction=0.6", to("csv")), *LIKE_ECLAT),
+        "explain": (cli("explain", flag, "--rule=1"), *LIKE_ECLAT_RULES),
+        "recommend": (cli("recommend", flag, to("parquet")), *LIKE_ECLAT_RULES),
+        "evaluate": (cli("evaluate", flag), *LIKE_ECLAT_RULES),
+        "contrast": (cli("contrast", flag, "--between", 0, 1, holds="segmented", format="parquet"), *LIKE_ECLAT_RULES),
+        "compare": (
+            cli("compare", lambda d: d.file("csv", "rules"), holds="rules", format="parquet"),
+            *LIKE_ECLAT_RULES,
+        ),
+        "generate": (lambda d: command(d, BASKETRY, "generate", len(d.lists), to("csv")(d)), *LIKE_ECLAT),
+        "report": (cli("report", flag, to("html")), *LIKE_ECLAT_RULES),
     },
 }
 
@@ -292,6 +323,14 @@ def measure(call, d, clock):
     return seconds, peak // 1000, answer
 
 
+def best(call, d, clock):
+    """`measure`, with the best time of up to three runs if they are short."""
+    runs = [measure(call, d, clock)]
+    while len(runs) < 3 and sum(run[0] for run in runs) < 0.25:
+        runs.append(measure(call, d, clock))
+    return min(run[0] for run in runs), *runs[0][1:]
+
+
 def sweep(shape, cases, clock):
     """For each case: the ratio, the shape, seconds, their growth, peak MB, and the peer's seconds."""
     (n, support), of_peer = SHAPES[shape], {}
@@ -301,8 +340,8 @@ def sweep(shape, cases, clock):
         for case, (ours, _, peer) in cases.items():
             if "quest" in case[1] and isinstance(large.lists[0][0], str):
                 continue
-            before, (seconds, peak, answer) = measure(ours, small, clock)[0], measure(ours, large, clock)
-            theirs, _, expected = of_peer[peer] = of_peer.get(peer) or measure(peer, large, clock)
+            before, (seconds, peak, answer) = best(ours, small, clock)[0], best(ours, large, clock)
+            theirs, _, expected = of_peer[peer] = of_peer.get(peer) or best(peer, large, clock)
             if isinstance(expected, int | tuple):
                 require_same(answer, expected, f"{case} of {shape.__name__}")
             yield case, (theirs / seconds, shape.__name__, seconds, seconds / before, peak, theirs)
@@ -329,7 +368,7 @@ def run(*words):
                     f"{each:.2g}x" if each < 10 else f"{each:.0f}x"
                     for each in (ratio, median(row[0] for row in rows[key]))
                 )
-                least = measure(ours, tiny, clock)[0]
+                least = best(ours, tiny, clock)[0]
                 table.row(
                     key[1], least * 1e3, shape, seconds * 1e3, f"{growth:.0f}x", peak, peer, theirs * 1e3, *ratios
                 )

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from basketry.core import repeats
 from basketry.core.lookup import ItemsetIndex
 from basketry.core.recode import Ranking, recode, recode_as, row_ranges
 from basketry.data import lists_kernel
@@ -108,7 +109,7 @@ def cheapest_form(lists: ItemLists, ranking: Ranking, whole_rows: bool, last_ran
         return Columns(build_columns(lists, ranking.codes, len(ranking.ranks), width, job), width)
     if columns_cost_less(_SAMPLED_ROWS) and _mostly_repeats(lists, ranking, job):
         rows = recode(lists, ranking.ranks, job)
-        merged, shifts = job.run(lambda _: _merge_equal(rows), title="Preparing")
+        merged, shifts = job.run(lambda _: _in_weighted_words(rows), title="Preparing")
         if columns_cost_less(len(merged)):
             words = build_columns(merged, np.arange(len(ranking), dtype=np.int32), len(ranking), len(shifts), job)
             words[: len(shifts)] = shifts
@@ -138,13 +139,10 @@ def _mostly_repeats(lists: ItemLists, ranking: Ranking, job: Job) -> bool:
     return bool(pairs[ItemsetIndex(sample).firsts == np.arange(len(sample))].sum() < pairs.sum() / 2)
 
 
-def _merge_equal(rows: ItemLists) -> tuple[ItemLists, Ints]:
-    """Each distinct row once for each binary digit of its weight, and the digit of each 64 of them."""
-    weights = np.bincount(ItemsetIndex(rows).firsts)
-    distinct = np.flatnonzero(weights)
+def _in_weighted_words(rows: ItemLists) -> tuple[ItemLists, Ints]:
+    """Equal rows merged, and padded so that each 64 have one weight; and for each 64, that weight's logarithm."""
     parts, shifts = [], []
-    for digit in range(int(weights.max()).bit_length()):
-        part = rows.take(distinct[weights[distinct] >> digit & 1 == 1])
+    for shift, part in enumerate(repeats.merged(rows, 2).values()):
         parts += [part, ItemLists.of([[]] * (-len(part) % 64))]
-        shifts += [digit] * -(-len(part) // 64)
+        shifts += [shift] * -(-len(part) // 64)
     return ItemLists.join(parts), np.pad(shifts, (0, -len(shifts) % 8))
