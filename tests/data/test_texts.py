@@ -14,7 +14,7 @@ def test_texts_come_back_in_any_order(texts, data):
     assert Texts.of(texts).take(np.array(rows)).tolist() == [texts[row] for row in rows]
 
 
-@pytest.mark.parametrize("start", ["", "seven b", "a long shared start"])
+@pytest.mark.parametrize("start", ["", "seven b", "ten bytes!", "a long shared start"])
 @pytest.mark.parametrize("letters", ["\0a", "0123456789", "aZ é😀\x7f"])
 def test_many_texts_are_sorted_and_found(start, letters):
     rng = np.random.default_rng(0)

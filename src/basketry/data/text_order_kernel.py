@@ -93,6 +93,13 @@ class Sorter:
             differing |= self.keys[at] ^ self.keys[start]
         if not differing:
             self._settle_ties(start, stop, depth)
+        elif (
+            stop - start == self.order.shape[0] and not (differing >> 56 or differing & 255) and self.keys[0] & _GOES_ON
+        ):
+            # While the texts are still in their own order, it is cheap to pass over the start that all share.
+            while differing >> 56 == 0:
+                differing, depth = differing << 8, depth + 1
+            self._descend(start, stop, depth)
         elif stop - start <= _MOST_FOR_RANKING:
             self._rank(start, stop, depth)
         else:

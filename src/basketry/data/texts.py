@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from basketry.data import labels_kernel, text_order_kernel, texts_kernel
+from basketry.data import text_order_kernel, texts_kernel
 from basketry.data.arrays import Bytes, Codes, Flags, Ints
 from basketry.data.lists import offsets_of
 
@@ -25,7 +25,7 @@ class Texts:
     @classmethod
     def of(cls, texts: list[str]) -> "Texts":
         """Raises `UnicodeEncodeError` for half of a surrogate pair."""
-        offsets, data = labels_kernel.utf8(texts)
+        offsets, data = texts_kernel.encoded(texts)
         return cls(offsets, np.frombuffer(data, np.uint8))
 
     @classmethod

@@ -10,6 +10,18 @@ _ZERO = cython.declare(cython.const[cython.uchar], 48)
 _MINUS = cython.declare(cython.const[cython.uchar], 45)
 
 
+def encoded(texts: list[str]) -> tuple[Any, bytes]:
+    """Where each text starts, and the last ends, among the bytes of all."""
+    whole = "".join(texts)
+    is_ascii: cython.bint = whole.isascii()
+    offsets: cython.longlong[::1] = np.zeros(len(texts) + 1, np.int64)
+    row: cython.Py_ssize_t
+    for row in range(len(texts)):
+        text: str = texts[row]
+        offsets[row + 1] = offsets[row] + (len(text) if is_ascii else len(text.encode()))
+    return np.asarray(offsets), whole.encode()
+
+
 def decoded(offsets: cython.const[cython.longlong][::1], data: bytes) -> list[str]:
     return [data[offsets[row] : offsets[row + 1]].decode() for row in range(offsets.shape[0] - 1)]
 

@@ -2,6 +2,8 @@
 
 import json
 
+import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -60,3 +62,11 @@ def test_numbers_in_a_column_are_text_if_another_holds_text(tmp_path, text, item
     path = tmp_path / "a.csv"
     path.write_text("order,a,b\n" + text)
     assert bk.read(path, basket="order", item=item).labels == labels
+
+
+@pytest.mark.parametrize("spell", [lambda n: n, lambda n: -n * 10**6, "a{}".format, "é long label {}".format])
+def test_more_labels_than_the_cache_holds(spell, tmp_path):
+    rows = [[spell(n), spell(n // 7 + 90_000)] for n in np.random.default_rng(0).integers(0, 90_000, 150_000).tolist()]
+    (path := tmp_path / "many.csv").write_text("".join(f"{first},{second}\n" for first, second in rows), "utf-8")
+    assert list(bk.read(path, format="baskets", header=False)) == rows
+    assert list(bk.read(pa.table({"items": rows}))) == rows

@@ -3,11 +3,14 @@
 
 One open-addressed table serves whole numbers and texts. A slot is two words, a key and its code plus one.
 
-    a number              is its own key; those below `direct.shape[0]` skip the table
+    a number              is its own key; those below `direct_limit` skip the table
     a text under 8 bytes  is its own key, with its length in the eighth byte
     a longer text         has a hash for a key, with the top bit set, and is compared with the stored copy
 
 The text of code `c` is `stored[ends[c]:ends[c + 1]]`, as in an Arrow array.
+
+Once the table outgrows the processor's cache, a look-up waits for memory up to three times in a row. So callers go
+a `BATCH` at a time: they `expect` each value, `fetch` what all will need, which overlaps the waits, and then look up.
 """
 
 from typing import Any
@@ -16,6 +19,8 @@ import cython
 import numpy as np
 
 EightBytes = cython.union(bytes=cython.uchar[8], word=cython.ulonglong)
+BATCH = cython.declare(cython.const[cython.int], 128)
+_MOST_IN_CACHE = cython.declare(cython.const[cython.int], 1 << 16)
 
 
 @cython.cfunc
@@ -47,6 +52,8 @@ class Coder:
     shift: cython.int
     slots: cython.ulonglong[::1]
     direct: cython.int[::1]
+    """The code plus one of each small number. It grows up to `direct_limit`."""
+    direct_limit: cython.ulonglong
     keys: cython.ulonglong[::1]
     ends: cython.longlong[::1]
     stored: cython.uchar[::1]
@@ -55,11 +62,15 @@ class Coder:
     """By the length of a short text: the bytes of a word that it takes, and its eighth byte."""
     text: cython.const[cython.uchar][::1]
     """What `of_text` reads."""
+    expected: cython.ulonglong[128]
+    n_expected: cython.int
+    fetched: cython.ulonglong
+    """Only keeps the compiler from leaving out what `fetch` reads."""
 
     def __init__(self, direct: int = 0) -> None:
         self.count, self.shift = 0, 64 - 12
         self.slots = np.zeros(2 << 12, np.uint64)
-        self.direct = np.zeros(direct, np.int32)
+        self.direct, self.direct_limit = np.zeros(min(direct, 1 << 12), np.int32), direct
         self.keys, self.ends = np.empty(1 << 10, np.uint64), np.zeros((1 << 10) + 1, np.int64)
         self.stored = np.empty(1 << 12, np.uint8)
         for length in range(8):
@@ -80,7 +91,10 @@ class Coder:
     @cython.exceptval(-1, check=False)
     def of_number(self, number: cython.ulonglong) -> cython.int:
         if number >= cython.cast(cython.ulonglong, self.direct.shape[0]):
-            return self._of_key(number, 0, 0)
+            if number >= self.direct_limit:
+                return self._of_key(number, 0, 0)
+            with cython.gil:
+                self._widen(number)
         if self.direct[number] == 0:
             self.direct[number] = self._add(number, 0, 0) + 1
         return self.direct[number] - 1
@@ -90,17 +104,93 @@ class Coder:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def of_text(self, start: cython.longlong, length: cython.longlong) -> cython.int:
-        eight = cython.declare(EightBytes)
-        at: cython.longlong
         if length >= 8:
             return self._of_long_text(start, length)
+        return self._of_key(self._short_key(start, length), start, length)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_large(self) -> cython.bint:
+        return self.count > _MOST_IN_CACHE
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def expect_number(self, number: cython.ulonglong) -> cython.void:
+        self.expected[self.n_expected] = self._home(number)
+        self.n_expected += number >= self.direct_limit
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def expect_text(self, start: cython.longlong, length: cython.longlong) -> cython.void:
+        key: cython.ulonglong = self._long_key(start, length) if length >= 8 else self._short_key(start, length)
+        self.expected[self.n_expected] = self._home(key)
+        self.n_expected += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def fetch(self) -> cython.void:
+        """Read the slots that are expected, then the ends of the long texts in them, then those texts."""
+        total: cython.ulonglong = 0
+        at: cython.int
+        for at in range(self.n_expected):
+            self.expected[at] = self.slots[self.expected[at] + 1] & (0 - (self.slots[self.expected[at]] >> 63))
+        for at in range(self.n_expected):
+            self.expected[at] = self.ends[self.expected[at]]
+        for at in range(self.n_expected):
+            total += self.stored[self.expected[at] - (self.expected[at] > 0)]
+        self.fetched, self.n_expected = total, 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def of_texts(self, ends: cython.const[cython.longlong][::1], codes: cython.int[::1]) -> cython.int:
+        """The code of each `text[ends[row]:ends[row + 1]]`."""
+        batch: cython.Py_ssize_t
+        row: cython.Py_ssize_t
+        for batch in range((codes.shape[0] + BATCH - 1) // BATCH):
+            if self.is_large():
+                for row in range(batch * BATCH, min((batch + 1) * BATCH, codes.shape[0])):
+                    self.expect_text(ends[row], ends[row + 1] - ends[row])
+                self.fetch()
+            for row in range(batch * BATCH, min((batch + 1) * BATCH, codes.shape[0])):
+                codes[row] = self.of_text(ends[row], ends[row + 1] - ends[row])
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _short_key(self, start: cython.longlong, length: cython.longlong) -> cython.ulonglong:
+        eight = cython.declare(EightBytes)
+        at: cython.longlong
         if start + 8 <= self.text.shape[0]:
             eight.word = word_at(self.text, start)
         else:
             eight.word = 0
             for at in range(length):
                 eight.bytes[at] = self.text[start + at]
-        return self._of_key((eight.word & self.masks[length]) | self.tags[length], start, length)
+        return (eight.word & self.masks[length]) | self.tags[length]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _long_key(self, start: cython.longlong, length: cython.longlong) -> cython.ulonglong:
+        # Four words, which may overlap, cover up to 32 bytes without a branch on the length.
+        last: cython.longlong = length - 8
+        at: cython.longlong
+        key: cython.ulonglong = mixed(word_at(self.text, start) + length) ^ word_at(self.text, start + min(8, last))
+        key = mixed(mixed(key) ^ word_at(self.text, start + min(16, last))) ^ word_at(self.text, start + last)
+        for at in range(24, last, 8):
+            key = mixed(key) ^ word_at(self.text, start + at)
+        return mixed(key) | cython.cast(cython.ulonglong, 1) << 63
 
     @cython.cfunc
     @cython.inline
@@ -119,17 +209,11 @@ class Coder:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _of_long_text(self, start: cython.longlong, length: cython.longlong) -> cython.int:
-        # Four words, which may overlap, cover up to 32 bytes without a branch on the length.
         last: cython.longlong = length - 8
         second: cython.longlong = min(8, last)
         third: cython.longlong = min(16, last)
         at: cython.longlong
-        key: cython.ulonglong = mixed(word_at(self.text, start) + length) ^ word_at(self.text, start + second)
-        key = mixed(mixed(key) ^ word_at(self.text, start + third)) ^ word_at(self.text, start + last)
-        for at in range(24, last, 8):
-            key = mixed(key) ^ word_at(self.text, start + at)
-        key = mixed(key) | cython.cast(cython.ulonglong, 1) << 63
-
+        key: cython.ulonglong = self._long_key(start, length)
         slot: cython.longlong = self._home(key)
         copy: cython.longlong
         differs: cython.ulonglong
@@ -183,10 +267,16 @@ class Coder:
     def _place(self, code: cython.int) -> cython.void:
         key: cython.ulonglong = self.keys[code]
         slot: cython.longlong = self._home(key)
-        if key >= cython.cast(cython.ulonglong, self.direct.shape[0]):
+        if key >= self.direct_limit:
             while self.slots[slot + 1]:
                 slot = (slot + 2) & (self.slots.shape[0] - 1)
             self.slots[slot], self.slots[slot + 1] = key, code + 1
+
+    @cython.cfunc
+    def _widen(self, number: cython.ulonglong) -> None:
+        wider = np.zeros(min(4 * number, self.direct_limit), np.int32)
+        wider[: self.direct.shape[0]] = self.direct
+        self.direct = wider
 
     @cython.cfunc
     def _grow(self, text_bytes: cython.longlong) -> None:

@@ -11,17 +11,17 @@ import pyarrow as pa
 from pyarrow import csv
 
 from basketry.data.arrays import Codes, Ints
-from basketry.data.arrow import from_labels, from_numpy
+from basketry.data.arrow import from_labels, from_numpy, to_texts
 from basketry.data.lists import offsets_of
 from basketry.errors import DataError, spell
 from basketry.io.read import cells, lines_kernel
-from basketry.io.read.columns import Column, cell_text, text_buffers
+from basketry.io.read.columns import Column, cell_text
 from basketry.io.read.file import LONGEST_LINE, File
 from basketry.io.read.inference import headings
 from basketry.io.read.inference.dialect import Opening, split_rows
 from basketry.io.read.inference.shape import Shape
 from basketry.io.read.labels import unquoted
-from basketry.io.read.lines import decoded_cells
+from basketry.io.read.lines import cells_of
 from basketry.io.read.objects import read_lists
 from basketry.io.read.options import ReadOptions
 from basketry.io.read.table import Batch, Table, cells_at
@@ -64,7 +64,7 @@ class Delimited(Table):
         columns = super().load(positions, job)
         # Two stray quotes make one cell of all the rows between them.
         for column in columns.values():
-            if (text_buffers(column.values)[1] == ord("\n")).any():
+            if (to_texts(column.values).data == ord("\n")).any():
                 for text in column.values.to_pylist():
                     if any(
                         line.count(self._separator) >= max(1, len(self._names) - 1) for line in text.split("\n")[1:]
@@ -82,7 +82,7 @@ class Delimited(Table):
         tokeniser = lines_kernel.Tokeniser(self._separator.encode(), keeps_empty=True)
         lines = tokeniser.split(block)
         if self._separator != " " and not isinstance(lines, int) and np.all(np.diff(lines[0]) == len(self._names)):
-            texts = [unquoted(cell).strip() for cell in decoded_cells(tokeniser, self._file)]
+            texts = [unquoted(cell).strip() for cell in cells_of(tokeniser, self._file)]
             return lines[1].reshape(-1, len(self._names)).take(positions, axis=1), texts
         coded = read_lists([[*row, *[""] * len(self._names)][: len(self._names)] for row in self._rows_of(block)])
         return coded.codes.reshape(-1, len(self._names)).take(positions, axis=1), list(map(cell_text, coded.labels))
@@ -136,11 +136,12 @@ class Delimited(Table):
 
     def _parse_even(self, block: bytes, positions: Sequence[int]) -> list[pa.Array]:
         names = [str(position) for position in positions]
+        types = dict.fromkeys(names, pa.large_string())
         table = csv.read_csv(
             pa.BufferReader(block),
             csv.ReadOptions(use_threads=False, block_size=len(block) + 1, column_names=self._names),
-            csv.ParseOptions(delimiter=self._separator),
-            csv.ConvertOptions(include_columns=names, column_types=dict.fromkeys(names, pa.string())),
+            csv.ParseOptions(delimiter=self._separator, quote_char='"' if b'"' in block else False),
+            csv.ConvertOptions(include_columns=names, column_types=types, check_utf8=not block.isascii()),
         )
         return list(table.columns)
 

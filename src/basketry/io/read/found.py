@@ -13,7 +13,7 @@ from basketry.data.arrays import Codes, Ints
 from basketry.data.baskets import Baskets
 from basketry.data.figures import counted
 from basketry.data.labels import listed, packed, taken
-from basketry.data.lists import ItemLists
+from basketry.data.lists import ItemLists, offsets_of
 from basketry.data.texts import Texts
 from basketry.errors import DataError, option
 from basketry.io.read import columns_kernel
@@ -62,6 +62,16 @@ class Found:
         skipped = sum((part.skipped for part in parts), Counter[str]())
         details = joined_details([part.details for part in parts])
         return cls(whole.offsets, whole.codes, labels, how, untyped, skipped, details)
+
+    def without_blanks(self) -> "Found":
+        """For lines of text: without the cells that are empty `Texts`, and without the lines that have no other."""
+        if not isinstance(self.labels, Texts) or self.labels.lengths().all():
+            return self
+        labels, _ = without_unused(self.codes, self.labels)
+        is_item = self.codes >= 0
+        offsets = offsets_of(is_item)[self.offsets]
+        offsets = offsets[np.append(True, offsets[1:] > offsets[:-1])]
+        return replace(self, offsets=offsets, codes=self.codes[is_item], labels=labels)
 
     def relabelled(self, options: ReadOptions) -> "Found":
         """Under `drop`, `names` and `labels`, which look at one label at a time."""

@@ -8,7 +8,6 @@ from typing import Any, overload
 
 import numpy as np
 
-from basketry.data import labels_kernel
 from basketry.data.arrays import Ints
 from basketry.data.labels import Labels, Values, listed, packed
 from basketry.data.texts import Texts
@@ -96,7 +95,7 @@ def joined(parts: Sequence[RawLabels]) -> RawLabels:
 def of_one_type(objects: list[Any]) -> list[Any]:
     """Python objects as labels that sort: unchanged if they are of one type, and otherwise as text."""
     if set(map(type, objects)) == {str}:
-        return labels_kernel.tidied(objects, _plain)
+        return objects if all(map(str.strip, objects)) else [text if text.strip() else None for text in objects]
     labels = [_plain(each) for each in objects]
     types = set(map(type, labels)) - {type(None)}
     # Padding with NaN is what turns whole numbers into floats.

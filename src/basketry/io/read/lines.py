@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from basketry.data import labels_kernel, lists_kernel
+from basketry.data import lists_kernel
 from basketry.data.baskets import Baskets
 from basketry.data.growing import GrowingLists
 from basketry.data.lists import ItemLists
+from basketry.data.texts import Texts
 from basketry.errors import DataError, OptionError
-from basketry.io.read import lines_kernel
 from basketry.io.read.file import BLOCK_BYTES, HEAD_BYTES, LONGEST_LINE, File
 from basketry.io.read.found import Found
-from basketry.io.read.labels import from_cell, unquoted
+from basketry.io.read.labels import from_cell, from_cells, unquoted
 from basketry.io.read.lines_kernel import Tokeniser
 from basketry.io.read.options import ReadOptions
 from basketry.runtime.job import Job
@@ -116,16 +116,11 @@ class BasketLines:
         return Tokeniser(b" \t" if self.separator == " " else self.separator.encode())
 
     def _labelled(self, found: Found, tokeniser: Tokeniser) -> Found:
-        if (numbers := lines_kernel.plain_numbers(*tokeniser.texts())) is not None:
+        cells = cells_of(tokeniser, self.file)
+        if isinstance(numbers := cells.whole_numbers(), np.ndarray):
             return replace(found, labels=numbers)
-        cells = decoded_cells(tokeniser, self.file)
-        labels = labels_kernel.tidied(cells, lambda cell: from_cell(unquoted(cell) if cell[0] == '"' else cell))
-        if not all(labels):
-            blank = [code for code, label in enumerate(labels) if label is None]
-            lists = ItemLists(found.offsets, found.codes)
-            lists = lists.take(np.flatnonzero(lists.count_among(blank) < lists.lengths()))
-            found = replace(found, offsets=lists.offsets, codes=lists.codes)
-        return replace(found, labels=labels)
+        labels = from_cells(cells, lambda cell: from_cell(unquoted(cell) if cell[0] == '"' else cell))
+        return replace(found, labels=labels).without_blanks()
 
     def _next_line(self, position: int) -> int:
         """Where the first line begins that does not begin before `position`."""
@@ -159,10 +154,15 @@ def _gathered(parts: Iterable[tuple[int, ItemLists]], expected: int) -> tuple[It
     return whole.lists(), pieces
 
 
-def decoded_cells(tokeniser: Tokeniser, file: File) -> list[str]:
-    """The text of each code."""
-    ends, text = tokeniser.texts()
-    cells = file.decode(lines_kernel.joined(ends, text)).split("\n")[:-1] if text.all() else None
-    if cells is None or len(cells) != len(ends) - 1:
+def cells_of(tokeniser: Tokeniser, file: File) -> Texts:
+    """The text of each code, in UTF-8."""
+    cells = Texts(*tokeniser.texts())
+    if not cells.data.all():
         raise file.not_text()
-    return cells
+    if cells.data.max(initial=0) < 0x80:
+        return cells
+    # One call decodes them all.
+    lines = np.frombuffer(file.as_utf8(cells.followed_by("\n").data.tobytes()), np.uint8)
+    if len(ends := np.flatnonzero(is_end := lines == ord("\n"))) != len(cells):
+        raise file.not_text()
+    return Texts(np.append(0, ends - np.arange(len(ends))), lines[~is_end])

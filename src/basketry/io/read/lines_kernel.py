@@ -10,11 +10,10 @@ from typing import Any
 import cython
 import numpy as np
 
-from basketry.io.read.coder_inline import Coder
+from basketry.io.read.coder_inline import BATCH, Coder
 
 _QUOTE = cython.declare(cython.const[cython.uchar], 34)
 _SPACE = cython.declare(cython.const[cython.uchar], 32)
-_ZERO = cython.declare(cython.const[cython.int], 48)
 
 
 @cython.final
@@ -66,11 +65,9 @@ class Tokeniser:
         offsets, text = other.texts()
         ends: cython.longlong[::1] = offsets
         codes: cython.int[::1] = np.empty(len(offsets) - 1, np.int32)
-        code: cython.Py_ssize_t
         self.coder.text = text
         with cython.nogil:
-            for code in range(codes.shape[0]):
-                codes[code] = self.coder.of_text(ends[code], ends[code + 1] - ends[code])
+            self.coder.of_texts(ends, codes)
         return np.asarray(codes)
 
     @cython.cfunc
@@ -123,6 +120,8 @@ class Tokeniser:
         closes: cython.longlong
         cut: cython.Py_ssize_t
         for cut in range(codes.shape[0]):
+            if cut % BATCH == 0 and self.coder.is_large():
+                self._look_ahead(start, cut, min(cut + BATCH, codes.shape[0]))
             end = self.cuts[cut]
             if end > start or (self.keeps_empty and (n_codes > line_start or not self.ends_line[self.coder.text[end]])):
                 codes[n_codes] = self.coder.of_text(start, end - start)
@@ -134,17 +133,15 @@ class Tokeniser:
             start = end + 1
         return n_lines
 
-
-def joined(offsets: cython.const[cython.longlong][::1], text: cython.const[cython.uchar][::1]) -> bytes:
-    """The texts, each followed by a line break, so that one call can decode them all."""
-    out: cython.uchar[::1] = np.full(text.shape[0] + offsets.shape[0] - 1, ord("\n"), np.uint8)
-    row: cython.Py_ssize_t
-    at: cython.longlong
-    with cython.nogil:
-        for row in range(offsets.shape[0] - 1):
-            for at in range(offsets[row], offsets[row + 1]):
-                out[at + row] = text[at]
-    return np.asarray(out).tobytes()
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _look_ahead(self, start: cython.longlong, first: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.void:
+        cut: cython.Py_ssize_t
+        for cut in range(first, stop):
+            self.coder.expect_text(start, self.cuts[cut] - start)
+            start = self.cuts[cut] + 1
+        self.coder.fetch()
 
 
 def last_state(text: cython.const[cython.uchar][::1], following: cython.const[cython.uchar][:, ::1]) -> int:
@@ -155,20 +152,3 @@ def last_state(text: cython.const[cython.uchar][::1], following: cython.const[cy
         for at in range(text.shape[0]):
             state = following[state, text[at]]
     return state
-
-
-def plain_numbers(offsets: cython.const[cython.longlong][::1], text: cython.const[cython.uchar][::1]) -> Any:
-    """The texts as an array of numbers if each is 1 to 18 digits without a leading zero, and otherwise None."""
-    numbers: cython.longlong[::1] = np.zeros(offsets.shape[0] - 1, np.int64)
-    row: cython.Py_ssize_t
-    at: cython.longlong
-    digit: cython.int
-    for row in range(numbers.shape[0]):
-        if offsets[row] == offsets[row + 1]:
-            return None
-        for at in range(offsets[row], offsets[row + 1]):
-            digit = text[at] - _ZERO
-            if not 0 <= digit <= 9 or at - offsets[row] >= 18 or (at > offsets[row] and numbers[row] == 0):
-                return None
-            numbers[row] = 10 * numbers[row] + digit
-    return np.asarray(numbers)
