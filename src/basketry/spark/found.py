@@ -78,7 +78,7 @@ class Found:
         cuts = balanced_cuts(scope.work_by_root(), groups or cores * rounds)
         tasks = max(1, len(cuts) - 1)
         dealt = baskets.frame.select(ITEMS).mapInArrow(partial(_deal, labels, scope, cuts), packets.SCHEMA)
-        listed = partial(_mine, scope, cuts, query, int(counts.max(initial=0)), memory_limit)
+        listed = partial(_mine, scope, cuts, query, memory_limit)
         return cls(packets.delivered(dealt, tasks), listed, *items, baskets.item_type, n_baskets, tasks, scope)
 
     @classmethod
@@ -123,14 +123,13 @@ def _deal(labels: pa.Array, scope: Scope, cuts: list[int], batches: Batches) -> 
             yield packets.batch_of([Packet(group, 0, [rows[group : group + 1], some]) for group, some in parts])
 
 
-def _mine(
-    scope: Scope, cuts: list[int], query: Query, highest_count: int, memory_limit: int | None, batches: Batches
-) -> Iterator[Listed]:
+def _mine(scope: Scope, cuts: list[int], query: Query, memory_limit: int | None, batches: Batches) -> Iterator[Listed]:
     """With `query.top`, only so many of the group's best."""
     job, width = task_job(), cell_type(len(scope.ranking)).itemsize
     searcher = Searcher(working_memory(memory_limit, share=job.threads / usable_cores()), job)
     if query.top:
-        bar = Bar(query.top, query.min_count or 1, highest_count)
+        highest = scope.n_baskets if scope.has_own_itemset else int(scope.ranking.counts.max(initial=0))
+        bar = Bar(query.top, query.min_count or 1, highest)
         searcher = replace(searcher, floor=lambda: bar.count, batch=_FAMILIES_BETWEEN_RISES)
     with closing(Spill(searcher.memory // 8)) as spill:
         store, group, pieces = Store(spill), None, []
