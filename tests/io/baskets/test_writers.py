@@ -167,3 +167,12 @@ def test_parquet_keeps_the_type_of_any_label(label, tmp_path):
     baskets.write(path := tmp_path / "out.parquet")
     assert (list(bk.load(path)), bk.load(path).labels) == (list(baskets), baskets.labels)
     assert type(bk.load(path).labels[0]) is type(baskets.labels[0])
+
+
+@pytest.mark.parametrize("keys", [(7, -8, 9), ("a", "b,c", "=d")])
+@pytest.mark.parametrize("rows", [([1, 2], [2], [3]), ([-1, 2], [], [2]), (["x", "y z"], [], ["-x"])])
+def test_order_lines_keep_any_keys_with_any_items(keys, rows, tmp_path):
+    bk.read(dict(zip(keys, rows, strict=True))).write(path := tmp_path / "out.csv", format="order-lines")
+    again = bk.read(path)
+    assert list(again) == list(rows)
+    assert again.ids.to_pylist() == list(keys)

@@ -9,7 +9,7 @@ from basketry.data.baskets import Baskets
 from basketry.data.labels import Labels
 from basketry.data.texts import Texts
 from basketry.errors import DataError
-from basketry.io.baskets.text import ascending, one_each, under_one_header, write_lists
+from basketry.io.baskets.text import ascending, one_each, under_one_header, write_lines
 from basketry.runtime.job import Job
 
 _ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
@@ -23,12 +23,10 @@ def write(chunks: Iterable[Baskets], file: BinaryIO, format: str, job: Job) -> N
         if is_first:
             file.write(b"@relation baskets\n")
             marks = "@attribute '", "' {0, 1}\n"
-            write_lists(
-                one_each(codes), chunk.labels, file, job, spell=_escaped, separator="", marks=marks, inner=" &()+%,"
-            )
+            write_lines([one_each(codes)], chunk.labels, file, job, spell=_escaped, marks=marks, inner=" &()+%,")
             file.write(b"@data\n")
         present = Labels(Texts.of_numbers(codes).followed_by(" 1"))
-        write_lists(ascending(chunk), present, file, job, separator=", ", marks=("{", "}\n"), inner=" ")
+        write_lines([ascending(chunk)], present, file, job, separator=", ", marks=("{", "}\n"), inner=" ")
 
 
 def _escaped(label: object) -> str:

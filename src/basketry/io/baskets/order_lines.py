@@ -8,8 +8,9 @@ import numpy as np
 from basketry.data.baskets import Baskets, plain_keys
 from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
+from basketry.data.result import Column
 from basketry.data.texts import Texts
-from basketry.io.baskets.text import cell, distinct_as_text, one_each, plain_within, write_lists
+from basketry.io.baskets.text import cell, distinct_as_text, one_each, plain_within, write_lines
 from basketry.runtime.job import Job
 
 _BASKETS_PER_WRITE = 1 << 17
@@ -22,24 +23,24 @@ def write(chunks: Iterable[Baskets], file: BinaryIO, format: str, job: Job) -> N
         # Each write spells its labels anew, so it must be large enough to pay for that.
         step = max(_BASKETS_PER_WRITE, len(chunk.labels))
         for start in range(0, len(chunk), step):
-            lists, labels = chunk.lists.between(start, start + step), chunk.labels
-            items, lengths = lists.codes, lists.lengths()
-            if not lengths.all():
-                items = np.insert(items, lists.offsets[:-1][lengths == 0], len(labels))
-                lengths, labels = np.maximum(lengths, 1), _followed_by(labels, Labels.of([""]))
-            keys = (
-                Labels(np.arange(len(lists)) + written + 1)
-                if chunk.ids is None
-                else _keys(chunk.ids.slice(start, step))
-            )
-            if keys.numbers is not None:
-                rows, numbers = one_each(items), np.repeat(keys.numbers, lengths)
-            else:
-                codes = np.column_stack([np.repeat(np.arange(len(keys), dtype=np.int32) + len(labels), lengths), items])
-                rows, numbers = ItemLists(np.arange(0, codes.size + 1, 2), codes.ravel()), None
-                labels = _followed_by(labels, keys)
-            write_lists(rows, labels, file, job, spell=cell, separator=",", inner=plain_within(labels), numbers=numbers)
+            lists = chunk.lists.between(start, start + step)
+            numbers = np.arange(len(lists)) + written + 1
+            keys = Labels(numbers) if chunk.ids is None else _keys(chunk.ids.slice(start, step))
+            columns, labels = _columns(keys, lists, chunk.labels)
+            write_lines(columns, labels, file, job, marks=("", ",", "\n"), spell=cell, inner=plain_within(labels))
             written += len(lists)
+
+
+def _columns(keys: Labels, lists: ItemLists, labels: Labels) -> tuple[list[Column], Labels]:
+    """The basket and the item of each row: as numbers, or as codes of the labels that come with them."""
+    codes, lengths = lists.codes, lists.lengths()
+    if not lengths.all():
+        codes = np.insert(codes, lists.offsets[:-1][lengths == 0], len(labels))
+        lengths, labels = np.maximum(lengths, 1), _followed_by(labels, Labels.of([""]))
+    items = one_each(codes) if labels.numbers is None else labels.numbers.take(codes)
+    if keys.numbers is not None:
+        return [np.repeat(keys.numbers, lengths), items], labels
+    return [one_each(np.repeat(np.arange(len(keys)) + len(labels), lengths)), items], _followed_by(labels, keys)
 
 
 def _keys(ids: Any) -> Labels:

@@ -14,7 +14,7 @@ from basketry.io.baskets.text import (
     one_each,
     plain_within,
     under_one_header,
-    write_lists,
+    write_lines,
 )
 from basketry.runtime.job import Job
 
@@ -24,15 +24,13 @@ def write(chunks: Iterable[Baskets], file: BinaryIO, format: str, job: Job) -> N
         numbers = np.arange(1, len(chunk.labels) + 1)
         if is_first:
             file.write(b"@CONVERTED_FROM_TEXT\n")
-            write_lists(
-                one_each(numbers - 1),
+            write_lines(
+                [numbers, one_each(numbers - 1)],
                 chunk.labels,
                 file,
                 job,
                 spell=lambda label: guarded(on_one_line(label, format)),
-                separator="=",
-                marks=("@ITEM=", "\n"),
+                marks=("@ITEM=", "=", "\n"),
                 inner=plain_within(chunk.labels),
-                numbers=numbers,
             )
-        write_lists(ascending(chunk), Labels(numbers), file, job, separator=" ")
+        write_lines([ascending(chunk)], Labels(numbers), file, job, separator=" ")

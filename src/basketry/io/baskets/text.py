@@ -1,7 +1,7 @@
 """What the text formats for baskets share."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -21,28 +21,24 @@ from basketry.runtime.job import Job
 _NEEDS_QUOTES = re.compile(r'[,;|\t"\r\n]|\A[\[{\ufeff]')
 
 
-def write_lists(
-    lists: ItemLists,
+def write_lines(
+    columns: Sequence[Column],
     labels: Labels,
     file: BinaryIO,
     job: Job,
     *,
+    marks: Sequence[str] = ("", "\n"),
+    separator: str = "",
     spell: Callable[[Any], str] = str,
-    separator: str,
-    marks: tuple[str, str] = ("", "\n"),
     quote: str = "",
     inner: str = "",
-    numbers: Ints | None = None,
 ) -> None:
-    """A line for each list, between the two `marks`, and after its number if there are `numbers`. See `Layout`."""
-    stored: dict[str, Column] = {"items": lists, "count": lists.lengths() if numbers is None else numbers}
-    rows = Result(stored=stored, labels=labels, n_baskets=len(lists), min_count=1)
-    columns, all_marks = (
-        (["items"], marks) if numbers is None else (["count", "items"], [marks[0], separator, marks[1]])
-    )
-    layout = Layout(
-        columns=columns, marks=all_marks, separator=separator, label=spell, cell=str, quote=quote, inner=inner
-    )
+    """A line for each row of the columns, which hold lists or numbers. See `Layout` for the options."""
+    stored = {str(position): column for position, column in enumerate(columns)}
+    # A result takes its length from its counts, which are not written.
+    counts = np.broadcast_to(np.int8(0), len(columns[0]))
+    rows = Result(stored=stored | {"count": counts}, labels=labels, n_baskets=len(counts), min_count=1)
+    layout = Layout(list(stored), marks, separator=separator, label=spell, cell=str, quote=quote, inner=inner)
     write_text(Source(rows, job, None), file, layout)
 
 

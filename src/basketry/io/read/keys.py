@@ -9,7 +9,7 @@ import pyarrow as pa
 from basketry.data.arrays import Codes, Flags, Floats, Ints
 from basketry.data.arrow import from_labels, from_numpy, to_texts
 from basketry.io.read.columns import Column, encode, filled, renumber
-from basketry.io.read.labels import SPACE_ENDS, SPACE_STARTS
+from basketry.io.read.labels import SPACE_ENDS, SPACE_STARTS, from_cells
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,10 @@ def cleaned(column: Column) -> Column:
     if not column.is_text:
         return column
     texts = to_texts(values)
-    trimmed = texts.changed(texts.marked(first=SPACE_STARTS, last=SPACE_ENDS), str.strip)
+    if column.untyped:
+        trimmed = from_cells(texts)
+    else:
+        trimmed = texts.changed(texts.marked(first=SPACE_STARTS, last=SPACE_ENDS), str.strip)
     if (blank := trimmed.lengths() == 0).any() or trimmed is not texts:
         column = _merged(column, from_labels(trimmed), blank)
     whole = to_texts(column.values).whole_numbers() if column.untyped else None
