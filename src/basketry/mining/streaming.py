@@ -6,25 +6,28 @@ batches. Families are small, so the search runs far ahead even when a few of the
 
 import copy
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from itertools import takewhile
 from math import inf
 from typing import Any
 
 import numpy as np
 
+from basketry.core.families import Families
 from basketry.core.recode import row_ranges
 from basketry.core.size import Size
+from basketry.data.family_stream import FamilyStream
 from basketry.data.figures import bytes_in_words
 from basketry.data.itemsets import Itemsets
 from basketry.data.lists import ItemLists, Listed
-from basketry.data.stream import Converted, Stream
+from basketry.data.stream import Converted
 from basketry.mining.limits import Guard, Limit
 from basketry.mining.plan import Plan
 from basketry.mining.source import mine_measured
 from basketry.mining.top import find_top
-from basketry.runtime.job import Job
+from basketry.runtime.job import Job, Task
 from basketry.runtime.pipeline import Stop
 
 _GRACE_SECONDS = 0.1
@@ -49,26 +52,47 @@ class Room:
         return forecast_fits and (self.used_bytes <= self.free_bytes or size.rows + size.items < self._cells)
 
 
-class ItemsetStream(Stream[Itemsets]):
+class ItemsetStream(FamilyStream):
     def __init__(self, plan: Plan, job: Job) -> None:
         self._plan, self._job, self._seconds = plan, job, job.seconds_left()
         self.summary = plan.itemsets(ItemLists.of([]), np.empty(0, np.int64))
 
     def map(self, convert: Callable[[Itemsets], Converted], *, free_bytes: int | None = None) -> Iterator[Converted]:
-        return self.within(convert, None if free_bytes is None else Room(free_bytes, "that are free on the disk"))
+        return self.within(convert, _on_disk(free_bytes))
+
+    def map_families(
+        self, convert: Callable[[Families, int, int], Iterator[Any]], *, free_bytes: int | None = None
+    ) -> Generator[Any, None, None]:
+        query = self._plan.query
+
+        def converted(families: Families) -> Iterator[tuple[Size, Any]]:
+            return ((Size(part.rows, part.items), part) for part in convert(families, query.min_len, query.max_len))
+
+        return self._run(_Source.families, converted, _on_disk(free_bytes))
 
     def within(self, convert: Callable[[Itemsets], Converted], room: Room | None) -> Iterator[Converted]:
+        def converted(batch: Listed) -> list[tuple[Size, Converted]]:
+            return [(Size(len(batch[0]), len(batch[0].codes)), convert(self._plan.itemsets(*batch)))]
+
+        return self._run(_Source.batches, converted, room)
+
+    def _run(
+        self,
+        tasks: Callable[["_Source"], Iterator[Task]],
+        converted: Callable[[Task], Iterable[tuple[Size, Converted]]],
+        room: Room | None,
+    ) -> Generator[Converted, None, None]:
         plan, writer, start = self._plan, copy.copy(self._job), time.monotonic()
         source = _Source(plan, copy.copy(self._job), start + self._seconds)
         guard = Guard(plan.baskets, plan.query, source.job, *([Limit(room.fits, room.describe)] if room else []))
         if plan.query.max_results and self._seconds == inf and not plan.query.top:
             guard.count_first()
 
-        def converted(batch: Listed, _: Stop) -> list[tuple[Size, Converted]]:
-            return [(Size(len(batch[0]), len(batch[0].codes)), convert(plan.itemsets(*batch)))]
+        def produce(task: Task, _: Stop) -> Iterator[tuple[Size, Converted]]:
+            return takewhile(source.is_open, converted(task))
 
         delivered, self.summary = Size(), replace(self.summary, complete=False)
-        outputs = writer.stream(converted, source.batches(), title="Mining", size_of=lambda each: _weight(*each))
+        outputs = writer.stream(produce, tasks(source), title="Mining", size_of=lambda each: _weight(*each))
         try:
             for size, output in outputs:
                 delivered += size
@@ -93,30 +117,36 @@ class _Source:
 
     def __init__(self, plan: Plan, job: Job, deadline: float) -> None:
         self._plan, self.job, self.found, self.stats = plan, job, Size(), dict[str, float]()
-        job.deadline, job.progress = deadline, False
+        job.deadline, job.progress, self._closes_at = deadline, False, inf
+
+    def families(self) -> Iterator[Families]:
+        plan = self._plan
+        if plan.query.top:
+            lists, counts = find_top(plan.baskets, plan.query, self.job, self.stats)
+            self.found = Size(len(lists), len(lists.codes))
+            yield from (Families.plain(lists.between(*rows), counts[slice(*rows)]) for rows in row_ranges(lists))
+            return
+        with closing(mine_measured(plan.baskets, plan.query, self.job, self.stats)) as found:
+            for measured in takewhile(self.is_open, found):
+                self.found += measured.size
+                yield measured.families
 
     def batches(self) -> Iterator[Listed]:
-        return self._slices_of_top() if self._plan.query.top else self._listed_in_time()
+        query = self._plan.query
+        for families in self.families():
+            yield from takewhile(self.is_open, families.batches(query.min_len, query.max_len))
 
-    def _slices_of_top(self) -> Iterator[Listed]:
-        lists, counts = find_top(self._plan.baskets, self._plan.query, self.job, self.stats)
-        self.found = Size(len(lists), len(lists.codes))
-        for start, stop in row_ranges(lists):
-            yield lists.between(start, stop), counts[start:stop]
+    def is_open(self, _waiting: object) -> bool:
+        """What the search hands over as the time runs out gets a moment more to be listed. `top` gets all it needs."""
+        if self.job.seconds_left() <= 0 and not self._plan.query.top:
+            self._closes_at = min(self._closes_at, time.monotonic() + _GRACE_SECONDS)
+        if is_closed := time.monotonic() > self._closes_at:
+            self.job.timed_out = True
+        return not is_closed
 
-    def _listed_in_time(self) -> Iterator[Listed]:
-        query, closes_at = self._plan.query, inf
-        with closing(mine_measured(self._plan.baskets, query, self.job, self.stats)) as found:
-            for measured in found:
-                self.found += measured.size
-                for batch in measured.families.batches(query.min_len, query.max_len):
-                    # What the search hands over as the time runs out gets a moment more to be listed.
-                    if self.job.seconds_left() <= 0:
-                        closes_at = min(closes_at, time.monotonic() + _GRACE_SECONDS)
-                    if time.monotonic() > closes_at:
-                        self.job.timed_out = True
-                        return
-                    yield batch
+
+def _on_disk(free_bytes: int | None) -> Room | None:
+    return None if free_bytes is None else Room(free_bytes, "that are free on the disk")
 
 
 def _weight(size: Size, output: Any) -> int:
