@@ -113,6 +113,10 @@ def test_counts_go_to_a_file_as_rows_do(call):
     assert call("count in.txt -o counts.parquet")[0] == call("count in.txt -o in.txt --to csv")[0] == 2
 
 
+def test_the_ladder_does_not_count_what_is_beyond_use(call):
+    assert call("info endless.txt")[1].splitlines()[-1].endswith("at least 1,000,000")
+
+
 def test_info(call):
     Path("in.txt").write_text("Milk bread\nmilk bread tea\nbread\ntea\n")
     status, out, _ = call("info in.txt")

@@ -9,7 +9,8 @@ from basketry.mining.source import measure
 from basketry.query import Query, count_for_support
 from basketry.runtime.job import Job
 
-_ENOUGH_ITEMSETS = 10**9
+_ENOUGH_ITEMSETS = 100_000
+_MOST_ITEMSETS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Rung:
     min_count: int
     itemsets: int
     complete: bool
-    """False if the time ran out, so that `itemsets` is a lower bound."""
+    """False if there are very many or the time ran out, so that `itemsets` is a lower bound."""
 
 
 def round_supports() -> Iterator[float]:
@@ -36,6 +37,7 @@ def climb_down(baskets: Baskets, job: Job) -> list[Rung]:
             break
         if (min_count := count_for_support(support, len(baskets))) < above:
             above = min_count
-            itemsets = max([measure(baskets, Query(min_count), job).rows, *(rung.itemsets for rung in rungs[-1:])])
-            rungs.append(Rung(support, min_count, itemsets, not job.timed_out))
+            found = measure(baskets, Query(min_count), job, lambda size: size.rows <= _MOST_ITEMSETS).rows
+            itemsets = max([min(found, _MOST_ITEMSETS), *(rung.itemsets for rung in rungs[-1:])])
+            rungs.append(Rung(support, min_count, itemsets, found <= _MOST_ITEMSETS and not job.timed_out))
     return rungs
