@@ -7,7 +7,6 @@ from numbers import Integral, Real
 from typing import Any, TypeVar, get_args
 
 from basketry.api.one_or_many import as_list
-from basketry.classic.miner import MINERS
 from basketry.data.labels import Labels
 from basketry.errors import OptionError, option, spell
 from basketry.query import ANY_LENGTH, Kind, Query, count_for_support
@@ -130,7 +129,7 @@ def build_query(
         containing=item_codes("containing", containing, labels),
         excluding=item_codes("excluding", excluding, labels, must_exist=False),
         top=optional_whole_number("top", top),
-        algorithm=one_of("algorithm", algorithm, ["auto", *MINERS]),
+        algorithm=_algorithm(algorithm),
         max_results=optional_whole_number("max_results", max_results),
     )
     if query.min_len > query.max_len:
@@ -138,3 +137,11 @@ def build_query(
     if both := set(query.containing) & set(query.excluding):
         raise OptionError(f"{labels[min(both)]!r} is in both {option('containing')} and {option('excluding')}.")
     return query
+
+
+def _algorithm(name: str) -> str:
+    if name == "auto":
+        return name
+    from basketry.classic.miner import MINERS
+
+    return one_of("algorithm", name, ["auto", *MINERS])

@@ -16,17 +16,15 @@ from basketry.io import quest
 from basketry.io.formats import starts_as_parquet
 from basketry.io.output import expanded
 from basketry.io.read.file import File
-from basketry.io.read.formats import jsonl, spmf
-from basketry.io.read.formats import quest as quest_files
 from basketry.io.read.formats.text import open_text
 from basketry.io.read.found import Found
-from basketry.io.read.in_memory import open_object
 from basketry.io.read.inference import titles
 from basketry.io.read.opened import Opened
 from basketry.io.read.options import COLUMN_OPTIONS, TABLE_LAYOUTS, ReadOptions
 from basketry.runtime.job import Job
 
 _ARFF = re.compile(rb"(?:\s*+%[^\r\n]*+)*+\s*@relation\s", re.IGNORECASE)
+_SPMF = re.compile(rb"@(?<![^\r\n]@)(CONVERTED_FROM_TEXT|ITEM=\d+=)")
 _LOG = re.compile(rb'(?m)^\S+ [^\[\n]{3,200} \[\d\d?/[A-Za-z]{3}/\d{4}:\d\d:\d\d:\d\d [+-]\d{4}\] "')
 _PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
 _WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -55,6 +53,8 @@ def open_source(source: Any, options: ReadOptions, *, in_parts: bool = False) ->
     options.refuse(("sheet", "keep", "encoding", "sep"), "the source is not a file")
     if options.format not in (None, *TABLE_LAYOUTS):
         raise OptionError(f"{spell(format=options.format)} is for files.\nTry: one of {', '.join(TABLE_LAYOUTS)}")
+    from basketry.io.read.in_memory import open_object
+
     return [open_object(source, options)]
 
 
@@ -142,16 +142,24 @@ def _format_of(file: File, options: ReadOptions) -> str:
     file.check_is_text()
     if may_be_quest and quest.recognise(file.opening[: 1 << 14]) == "quest-text":
         return "quest-text"
-    if not options.sep and (jsonl.recognise(file.opening) or file.suffix in (".jsonl", ".ndjson", ".json")):
+    if not options.sep and (_is_json(file.opening) or file.suffix in (".jsonl", ".ndjson", ".json")):
         return "jsonl"
     if not options.format and not options.sep:
         if _ARFF.match(file.opening):
             return "arff"
-        if spmf.recognise(file.opening):
+        if _SPMF.search(file.opening):
             return "spmf"
         if b'] "' in file.opening and _LOG.search(file.opening, 0, 1 << 14):
             return "log"
     return "text"
+
+
+def _is_json(text: bytes) -> bool:
+    if not text.lstrip().startswith((b"[", b"{")):
+        return False
+    from basketry.io.read.formats.jsonl import recognise
+
+    return recognise(text)
 
 
 def _open_file(file: File, format: str, options: ReadOptions, in_parts: bool) -> Opened:
@@ -168,12 +176,18 @@ def _open_file(file: File, format: str, options: ReadOptions, in_parts: bool) ->
 
         return open_arff(file, options)
     if format == "jsonl":
-        return jsonl.open_json(file, options, in_parts=in_parts)
+        from basketry.io.read.formats.jsonl import open_json
+
+        return open_json(file, options, in_parts=in_parts)
     if format == "log":
         raise DataError(f"{file.name} is a web log, and the other files are not.\nTry: reading them apart")
     options.refuse(COLUMN_OPTIONS, f"{file.name} is read as {format}, which has no columns")
     if format == "spmf":
-        return spmf.open_spmf(file)
+        from basketry.io.read.formats.spmf import open_spmf
+
+        return open_spmf(file)
+    from basketry.io.read.formats import quest as quest_files
+
     return quest_files.open_binary(file, options) if format == "quest" else quest_files.open_text(file)
 
 

@@ -1,6 +1,5 @@
 """SPMF's transaction databases: item numbers between spaces, under lines such as `@ITEM=1=apple`."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -21,12 +20,6 @@ from basketry.io.read.found import Found, without_unused
 from basketry.io.read.labels import from_cells
 from basketry.io.read.opened import Opened
 from basketry.runtime.job import Job
-
-_MARKED = re.compile(rb"@(?<![^\r\n]@)(CONVERTED_FROM_TEXT|ITEM=\d+=)")
-
-
-def recognise(text: bytes) -> bool:
-    return bool(_MARKED.search(text))
 
 
 def open_spmf(file: File) -> Opened:
