@@ -1,17 +1,29 @@
-"""Rules from real order lines, and what is done with them, against pyfim and arules."""
+"""Rules from generated shapes and real order lines, and what is done with them, against pyfim, Borgelt and arules."""
 
 import shutil
 import tempfile
 from functools import partial
 from pathlib import Path
 
+import fim
+
 import basketry as bk
-from benchmarks.harness import Table, best_time, fimi_path, require_same, run_command, summarise
+from benchmarks import shapes
+from benchmarks.harness import BASKETRY, Table, best_time, fimi_path, require_same, run_command, summarise
+from benchmarks.peers import time_writing
 from examples.complete_journey import order_lines
 
 CONFIDENCE = 0.5
 COUNTS = (155, 40)
 SINGLE_BASKETS = 5000
+# The number of baskets, and a count.
+SHAPES = {
+    shapes.long_baskets: (30_000, 200),
+    shapes.clicks: (100_000, 1300),
+    shapes.dense_table: (15_000, 7000),
+    shapes.repeated: (100_000, 200),
+    shapes.long_labels: (50_000, 20),
+}
 
 ARULES = """
 suppressMessages(library(arules))
@@ -34,28 +46,55 @@ def mine(baskets, count):
     return bk.rules(baskets, min_count=count, min_confidence=CONFIDENCE)
 
 
+def by_pyfim(lists, count, ours):
+    """The seconds of its faster miner, whose rules must be `ours`."""
+    # "a" is the count of both sides. pyfim's own threshold is on the antecedent unless the mode is "o".
+    options = {"target": "r", "supp": -count, "conf": 100 * CONFIDENCE, "zmin": 2, "report": "a", "mode": "o"}
+    runs = (best_time(partial(miner, lists, **options), 1) for miner in (fim.eclat, fim.fpgrowth))
+    seconds, listed = min(runs, key=lambda run: run[0])
+    found = zip(ours["consequent"], ours["antecedent"], ours["count"].tolist(), strict=True)
+    require_same(
+        {(head, *body, both) for (head,), body, both in found},
+        {(head, *sorted(body), both) for head, body, both in listed},
+        f"count {count}",
+    )
+    return seconds
+
+
+def file_to_file(baskets, count, n_rules):
+    """The seconds of our command and of Borgelt's eclat, which does not sort. Both write four numbers or more."""
+    with tempfile.TemporaryDirectory() as folder:
+        data, out = Path(folder, "baskets.tsv"), Path(folder, "rules.csv")
+        baskets.write(data)
+        ours = time_writing(
+            out, BASKETRY, "rules", data, "--min-count", count, "--min-confidence", CONFIDENCE, "-o", out
+        )
+        flags = "-f\t", "-b\r", "-tr", "-o", "-m2", f"-s-{count}", f"-c{100 * CONFIDENCE}", "-v,%a,%s,%c,%l"
+        theirs = time_writing(out, "eclat", *flags, data, out)
+        require_same(n_rules, out.read_bytes().count(b"\n"), "the number of Borgelt's rules")
+    return ours, theirs
+
+
+def on_shapes():
+    headings = "Shape", "Rules", "From lists", "pyfim", "Ratio", "File to file", "Borgelt's eclat", "Ratio"
+    table = Table("Rules of generated data, seconds (target: 2x)", *headings)
+    for shape, (n_baskets, count) in SHAPES.items():
+        lists = shape(n_baskets)
+        ours, rules = best_time(partial(mine, lists, count), 3)
+        theirs = by_pyfim(lists, count, rules)
+        command, eclat = file_to_file(rules.baskets, count, len(rules))
+        table.row(shape.__name__, len(rules), ours, theirs, theirs / ours, command, eclat, eclat / command)
+
+
 def from_a_frame(lines):
-    import fim
-
-    def by_pyfim(miner, count):
-        # "a" is the count of both sides. pyfim's own threshold is on the antecedent unless the mode is "o".
-        return miner(grouped, target="r", supp=-count, conf=100 * CONFIDENCE, zmin=2, report="a", mode="o")
-
     table = Table("A pandas frame of order lines to rules, seconds", "Count", "Rules", "basketry", "pyfim", "Ratio")
     grouping, grouped = best_time(lambda: lines.dropna().groupby("basket_id")["product_type"].agg(list).tolist(), 2)
     ratios = []
     for count in COUNTS:
         ours, rules = best_time(lambda count=count: mine(read(lines), count))
-        runs = (best_time(lambda m=miner, count=count: by_pyfim(m, count), 1) for miner in (fim.eclat, fim.fpgrowth))
-        theirs, listed = min(runs, key=lambda run: run[0])
-        found = zip(rules["consequent"], rules["antecedent"], rules["count"].tolist(), strict=True)
-        require_same(
-            {(head, *body, both) for (head,), body, both in found},
-            {(head, *sorted(body), both) for head, body, both in listed},
-            f"count {count}",
-        )
-        ratios.append((grouping + theirs) / ours)
-        table.row(count, len(rules), ours, grouping + theirs, ratios[-1])
+        theirs = grouping + by_pyfim(grouped, count, rules)
+        ratios.append(theirs / ours)
+        table.row(count, len(rules), ours, theirs, ratios[-1])
     summarise("Against pyfim with its grouping into lists", ratios, "10x")
 
 
@@ -108,6 +147,7 @@ def top_by_leverage():
 
 
 def run():
+    on_shapes()
     top_by_leverage()
     lines = order_lines()[["basket_id", "product_type"]]
     from_a_frame(lines)
