@@ -1,14 +1,16 @@
 """Which of many itemsets each basket holds, at the cost of the matches and not of the itemsets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from basketry.association.matching_kernel import Walk
+from basketry.core.lookup import distinct
 from basketry.core.recode import Ranking, recode, row_ranges
 from basketry.data.arrays import Codes, Floats, Ints
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.data.order import Key, order_by
+from basketry.data.reorder import reordered
 from basketry.errors import TooLargeError
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
@@ -34,9 +36,10 @@ class Tree:
         """No itemset is empty."""
         if len(itemsets.codes) > MAX_ITEMS:
             raise TooLargeError(f"Rules of more than {MAX_ITEMS:,} items in all cannot be matched.\nTry: fewer rules")
-        ranking = Ranking.of(itemsets.item_counts(n_items), 1)
-        ranked = recode(itemsets, ranking.ranks, job)
-        return job.run(lambda _: cls._of_paths(ranked, ranking.codes, n_items), title=_TITLE)
+        ranking, (rows, places) = Ranking.of(itemsets.item_counts(n_items), 1), distinct(itemsets)
+        ranked = recode(reordered(itemsets, rows, job), ranking.ranks, job)
+        tree = job.run(lambda _: cls._of_paths(ranked, ranking.codes, n_items), title=_TITLE)
+        return replace(tree, node_of=tree.node_of[places])
 
     @classmethod
     def _of_paths(cls, ranked: ItemLists, code_of: Codes, n_items: int) -> "Tree":

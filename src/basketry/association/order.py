@@ -16,14 +16,19 @@ _RULES_PER_TASK = 1 << 16
 _NANOSECONDS_PER_RULE = 10
 
 
-def ranking(rules: Splits, by: Measure, job: Job, top: int | None = None, *, ties_in_order: bool = False) -> Ints:
-    """The rows from the best down, NaN last. `ties_in_order` promises that only the measure is left to sort by."""
+def ranking(rules: Splits, by: Measure, job: Job, top: int | None = None) -> Ints:
+    """The rows from the best down, NaN last. The order in which the rules came plays no part."""
     merit, brief = merits(rules.table, by, job), job_for(_NANOSECONDS_PER_RULE * len(rules), job)
+
+    def in_order(rules: Splits, merit: Floats) -> Ints:
+        itemsets = brief.run(lambda _: rules.itemsets(), title=_TITLE)
+        ties = Key(rules.table.both, descending=True), Key(itemsets), Key(rules.consequents)
+        return order_by([Key(merit, descending=True), *ties], job)
+
     if top is None or top >= len(rules):
-        return _by_merit(rules, merit, job, ties_in_order)
+        return in_order(rules, merit)
     rows = brief.run(lambda _: contenders(merit, top), title=_TITLE)
-    rules = brief.run(lambda _: rules.take(rows), title=_TITLE)
-    return rows[_by_merit(rules, merit[rows], job, ties_in_order)[:top]]
+    return rows[in_order(brief.run(lambda _: rules.take(rows), title=_TITLE), merit[rows])[:top]]
 
 
 def merits(table: Contingency, by: Measure, job: Job) -> Floats:
@@ -36,11 +41,3 @@ def merits(table: Contingency, by: Measure, job: Job) -> Floats:
 
     job_for(_NANOSECONDS_PER_RULE * len(table), job).map(fill, range(0, len(table), _RULES_PER_TASK), title=_TITLE)
     return merit
-
-
-def _by_merit(rules: Splits, merit: Floats, job: Job, ties_in_order: bool) -> Ints:
-    keys = [Key(merit, descending=True)]
-    if not ties_in_order:
-        itemsets = job_for(_NANOSECONDS_PER_RULE * len(rules), job).run(lambda _: rules.itemsets(), title=_TITLE)
-        keys += [Key(rules.table.both, descending=True), Key(itemsets), Key(rules.consequents)]
-    return order_by(keys, job)

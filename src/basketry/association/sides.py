@@ -21,6 +21,8 @@ class Splits:
     antecedents: ItemLists
     consequents: ItemLists
     table: Contingency
+    origins: Ints | None = None
+    """From `split`: the row of the itemset that each was split from."""
 
     @classmethod
     def of(cls, rules: Rules) -> "Splits":
@@ -34,14 +36,15 @@ class Splits:
         return self.antecedents.nbytes + self.consequents.nbytes + 3 * self.table.both.nbytes
 
     def take(self, rows: Ints) -> "Splits":
-        return Splits(self.antecedents.take(rows), self.consequents.take(rows), self.table.take(rows))
+        origins = None if self.origins is None else self.origins[rows]
+        return Splits(self.antecedents.take(rows), self.consequents.take(rows), self.table.take(rows), origins)
 
     def where(self, keep: Flags) -> "Splits":
         return self if keep.all() else self.take(np.flatnonzero(keep))
 
     def between(self, start: int, stop: int) -> "Splits":
-        table = self.table.take(slice(start, stop))
-        return Splits(self.antecedents.between(start, stop), self.consequents.between(start, stop), table)
+        table, origins = self.table.take(slice(start, stop)), None if self.origins is None else self.origins[start:stop]
+        return Splits(self.antecedents.between(start, stop), self.consequents.between(start, stop), table, origins)
 
     def itemsets(self) -> ItemLists:
         return union(self.antecedents, self.consequents)

@@ -5,7 +5,7 @@ lower the confidence. Agrawal and Srikant, "Fast Algorithms for Mining Associati
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -42,10 +42,11 @@ class _Growing:
     consequents: ItemLists
     both: Ints
     last_moved: Codes
+    origins: Ints
 
     def take(self, rows: Ints) -> "_Growing":
         sides = self.antecedents.take(rows), self.consequents.take(rows)
-        return _Growing(*sides, self.both[rows], self.last_moved[rows])
+        return _Growing(*sides, self.both[rows], self.last_moved[rows], self.origins[rows])
 
 
 def split(itemsets: ItemLists, counts: Ints, subsets: SubsetCounts, demands: Demands) -> Iterator[Splits]:
@@ -54,10 +55,10 @@ def split(itemsets: ItemLists, counts: Ints, subsets: SubsetCounts, demands: Dem
     If any item may lead and consequents are single, the rules come in the order of the itemsets, then by consequent.
     """
     unmoved = np.full(len(counts), -1, np.int32)
-    if demands.may_lead.all():
-        start = _Growing(itemsets, ItemLists(np.zeros(len(counts) + 1, np.int64), unmoved[:0]), counts, unmoved)
-    else:
-        start = _with_forced_consequents(itemsets, counts, unmoved, demands)
+    empty = ItemLists(np.zeros(len(counts) + 1, np.int64), unmoved[:0])
+    start = _Growing(itemsets, empty, counts, unmoved, np.arange(len(counts)))
+    if not demands.may_lead.all():
+        start = _with_forced_consequents(start, demands)
         whole = start.take(np.flatnonzero(start.consequents.lengths()))
         antecedent = np.maximum(subsets.of(whole.antecedents), whole.both)
         rows = np.flatnonzero(whole.both / antecedent >= demands.min_confidence)
@@ -95,10 +96,11 @@ def most_rules(itemsets: ItemLists, demands: Demands) -> Size:
     return total
 
 
-def _with_forced_consequents(itemsets: ItemLists, counts: Ints, unmoved: Codes, demands: Demands) -> _Growing:
+def _with_forced_consequents(unsplit: _Growing, demands: Demands) -> _Growing:
     """An item that may not lead starts in the consequent."""
+    itemsets = unsplit.antecedents
     leads = demands.may_lead[itemsets.codes]
-    start = _Growing(only(itemsets, leads), only(itemsets, ~leads), counts, unmoved)
+    start = replace(unsplit, antecedents=only(itemsets, leads), consequents=only(itemsets, ~leads))
     possible = (start.antecedents.lengths() > 0) & (start.consequents.lengths() <= demands.max_consequent)
     possible &= start.consequents.count_among(np.flatnonzero(~demands.may_follow)) == 0
     return start.take(np.flatnonzero(possible))
@@ -116,12 +118,11 @@ def _move_one(rules: _Growing, subsets: SubsetCounts, demands: Demands) -> tuple
     consequents = singles(items)
     if len(rules.consequents.codes):
         consequents = union(rules.consequents.take(rows), consequents)
-    return _Growing(without(rules.antecedents, rows, items), consequents, both, items), antecedent
+    return _Growing(without(rules.antecedents, rows, items), consequents, both, items, rules.origins[rows]), antecedent
 
 
 def _finished(rules: _Growing, antecedent: Ints, subsets: SubsetCounts, demands: Demands) -> Splits:
     consequent = np.maximum(subsets.of(rules.consequents), rules.both)
-    found = Splits(
-        rules.antecedents, rules.consequents, Contingency(rules.both, antecedent, consequent, subsets.n_baskets)
-    )
+    table = Contingency(rules.both, antecedent, consequent, subsets.n_baskets)
+    found = Splits(rules.antecedents, rules.consequents, table, rules.origins)
     return found.where(found.table.lift() >= demands.min_lift) if demands.min_lift else found

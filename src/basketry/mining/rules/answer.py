@@ -55,7 +55,7 @@ def from_itemsets(found: Itemsets, baskets: Baskets | None, query: RuleQuery, jo
         keep &= lists.hold_all(asked.containing) & (lists.count_among(asked.excluding) == 0)
         rows = np.flatnonzero(keep & subsets.is_first)
         collector = Collector(query, found.n_baskets, job)
-        collector.split(lists if len(rows) == len(lists) else lists.take(rows), found.counts[rows], subsets)
+        collector.split_all(lists if len(rows) == len(lists) else lists.take(rows), found.counts[rows], subsets)
         return collector.sorted()
 
     def count_for(n_itemsets: int, _: Job) -> int:

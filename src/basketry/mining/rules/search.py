@@ -30,16 +30,19 @@ def all_rules(baskets: Baskets, query: RuleQuery, job: Job, stats: dict[str, flo
     lists_no_side = np.count_nonzero(query.demands.may_follow) == 1 and not (query.pruning.kinds or has_subsets)
     queries = Coverage(baskets, query.asking(min_len=1 if has_subsets else max(2, asked.min_len))).cheapest(job)
     collector = Collector(query, len(baskets), job)
+
+    def subsets(listed: Listed, is_whole: bool) -> SubsetCounts:
+        known = joined([]) if lists_no_side else listed
+        return SubsetCounts(*known, len(baskets), baskets, has_subsets=has_subsets and is_whole)
+
     if job.deadline == inf:
-        waves: Iterable[Listed] = [_all_itemsets(baskets, queries, collector.limits, job, stats)]
+        listed = _all_itemsets(baskets, queries, collector.limits, job, stats)
+        collector.split_all(*listed, subsets(listed, not job.timed_out))
+        del listed
     else:
-        waves = _in_waves(baskets, queries, job, stats)
-    for lists, counts in waves:
-        is_whole = has_subsets and job.deadline == inf and not job.timed_out
-        known = joined([]) if lists_no_side else (lists, counts)
-        collector.split(lists, counts, SubsetCounts(*known, len(baskets), baskets, has_subsets=is_whole))
-        del lists, counts, known
-    del waves
+        for listed in _in_waves(baskets, queries, job, stats):
+            collector.split(*listed, subsets(listed, False))
+            del listed
     return collector.sorted()
 
 
