@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from functools import cached_property, partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,8 @@ class Adviser:
     def _lexicon(self) -> tuple[dict[str, int], dict[int, Any]]:
         """Codes by text, and labels by code. An item that no rule holds changes nothing, unless it has a group."""
         n_labels = len(self._labels)
-        codes = range(n_labels) if self._ancestors else in_use([self._antecedents, self._consequents], n_labels)[0]
+        held = in_use([self._antecedents, self._consequents], n_labels)[0]
+        codes = [*held, *compress(range(n_labels), self._ancestors)]
         labels = self._labels.take(codes)
         texts = map(str if labels.is_text or labels.numbers is not None else _text_of, labels)
         return dict(zip(texts, codes, strict=True)), dict(zip(codes, labels, strict=True))

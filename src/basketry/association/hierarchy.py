@@ -6,45 +6,40 @@ Srikant and Agrawal, "Mining Generalized Association Rules", 1995.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
 
 from basketry.data.arrays import Flags
 from basketry.data.baskets import Baskets
-from basketry.data.labels import Labels
+from basketry.data.labels import Labels, in_order
 from basketry.data.lists import ItemLists
+
+Ancestors = tuple[tuple[int, ...], ...]
+"""For each code, the groups that a basket with it gets."""
+ByText = Mapping[str, Sequence[Any]]
+"""Groups, by the text of an item's or a group's label."""
 
 
 @dataclass(frozen=True)
 class Hierarchy:
-    lineages: ItemLists
-    """For each code: itself, then the groups that a basket with it gets."""
+    ancestors: Ancestors
     above: ItemLists
     """For each code, the groups that it may not share a rule with."""
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def over(
-        cls, baskets: Baskets, groups: Mapping[str, Sequence[Any]], above: Mapping[str, Sequence[Any]]
-    ) -> tuple["Hierarchy", Baskets]:
-        """The hierarchy and the baskets with their groups. Both mappings are keyed by the text of a label."""
-        label_of = {str(group): group for label in baskets.labels for group in groups.get(str(label), ())}
-        label_of |= {str(label): label for label in baskets.labels}
-        labels = Labels.of(sorted(label_of.values() if len(set(map(type, label_of.values()))) == 1 else label_of))
-        code_of = {str(label): code for code, label in enumerate(labels)}
-
-        def codes(of: Mapping[str, Sequence[Any]], text: str) -> list[int]:
-            return [code_of[name] for name in map(str, of.get(text, ())) if name in code_of]
-
-        lineages = ItemLists.of([[code, *codes(groups, text)] for text, code in code_of.items()])
-        own = lineages.take(np.array([code_of[str(label)] for label in baskets.labels], np.int64))
-        grouped = replace(baskets, lists=expanded(baskets.lists, own, len(labels)), labels=labels)
-        return cls(lineages, ItemLists.of([codes(above, text) for text in code_of])), grouped
-
-    def as_tuples(self) -> tuple[tuple[int, ...], ...]:
-        """The groups of each code."""
-        return tuple(tuple(lineage[1:]) for lineage in self.lineages.labelled(list(range(len(self.lineages)))))
+    def over(cls, baskets: Baskets, groups: ByText, above: ByText) -> tuple["Hierarchy", Baskets]:
+        """The hierarchy and the baskets with their groups."""
+        of_items = compress(groups.values(), baskets.labels.find(list(groups)) >= 0)
+        named = {str(group): group for group in chain.from_iterable(of_items)}
+        values = [*baskets.labels, *compress(named.values(), baskets.labels.find(list(named)) < 0)]
+        labels, codes = in_order(values if len(set(map(type, values))) == 1 else map(str, values))
+        ancestors = _by_code(groups, labels)
+        becomes = lineages_of(ancestors).take(codes[: len(baskets.labels)].astype(np.int64))
+        grouped = replace(baskets, lists=expanded(baskets.lists, becomes, len(labels)), labels=labels)
+        return cls(ancestors, ItemLists.of(ancestors if above is groups else _by_code(above, labels))), grouped
 
     def is_trivial(self, itemsets: ItemLists) -> Flags:
         """Whether each itemset holds an item together with one of its groups."""
@@ -57,9 +52,22 @@ class Hierarchy:
         return trivial
 
 
-def lineages_of(ancestors: Sequence[Sequence[int]]) -> ItemLists:
-    """The reverse of `Hierarchy.as_tuples`."""
-    return ItemLists.of([(code, *groups) for code, groups in enumerate(ancestors)])
+def _by_code(groups: ByText, labels: Labels) -> Ancestors:
+    """What is not among `labels` is left out."""
+    names = list({str(group) for each in groups.values() for group in each})
+    code_of = {name: code for name, code in zip(names, labels.find(names).tolist(), strict=True) if code >= 0}
+    by_code: list[tuple[int, ...]] = [()] * len(labels)
+    for code, each in zip(labels.find(list(groups)).tolist(), groups.values(), strict=True):
+        if code >= 0:
+            by_code[code] = tuple(code_of[name] for name in map(str, each) if name in code_of)
+    return tuple(by_code)
+
+
+def lineages_of(ancestors: Ancestors) -> ItemLists:
+    """For each code: itself, then its groups."""
+    groups = ItemLists.of(ancestors)
+    own = np.arange(len(groups) + 1)
+    return ItemLists(groups.offsets + own, np.insert(groups.codes, groups.offsets[:-1], own[:-1]))
 
 
 def expanded(baskets: ItemLists, becomes: ItemLists, n_items: int) -> ItemLists:

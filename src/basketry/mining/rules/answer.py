@@ -104,6 +104,6 @@ def _answer(
         min_count=query.itemsets.min_count or 1,
         complete=not job.timed_out,
         search_space=tuple(query.pruning.space),
-        ancestors=query.hierarchy.as_tuples() if query.hierarchy else (),
+        ancestors=query.hierarchy.ancestors if query.hierarchy else (),
         **facts,
     )
