@@ -11,12 +11,11 @@ import numpy as np
 
 from basketry.data.arrays import Codes, Ints
 from basketry.data.baskets import Baskets
-from basketry.data.figures import counted
 from basketry.data.labels import Labels, Values, listed, packed, taken
 from basketry.data.lists import offsets_of
 from basketry.io.read import labels as labelling
 from basketry.io.read.columns_kernel import ColumnCoder
-from basketry.io.read.found import Found, without_folders
+from basketry.io.read.found import Found, reading_note
 from basketry.io.read.options import ReadOptions
 
 
@@ -54,10 +53,7 @@ class LabelsSoFar:
         return Found(offsets_of(lengths), codes, labels, "", self._untyped).as_whole(name, options)
 
     def note(self, name: str, n_baskets: int, n_items: int) -> str:
-        sizes = f"{counted(n_baskets, 'basket')}, {counted(n_items, 'item')}"
-        skipped = "; ".join(counted(count, phrase) for phrase, count in self._skipped.items())
-        how = " and ".join(self._how)
-        return f"Read {without_folders(name)} as {how}: {sizes}{f' ({skipped})' if skipped else ''}."
+        return reading_note(name, " and ".join(self._how), n_baskets, n_items, self._skipped)
 
 
 def _by_use(labels: list[Any], counts: Ints) -> Ints:

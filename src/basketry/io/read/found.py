@@ -118,12 +118,10 @@ class Found:
         labels = found._case_folded(listed(labels)) if options.fold_case else labels
         labels = labelling.as_integers(labels) if found.untyped else labels
         baskets = Baskets.from_codes(found.offsets, found.codes, labels, **found.details)
-        sizes = f"{counted(len(baskets), 'basket')}, {counted(len(baskets.labels), 'item')}"
         is_odd = len(baskets) > 1 and len(baskets.lists.codes) <= len(baskets) and baskets.lists.lengths().max() < 2
         doubt = " No basket has two items." if is_odd else ""
-        return replace(
-            baskets, notes=(f"Read {without_folders(name)} as {self.how}: {sizes}{_listing(found.skipped)}.{doubt}",)
-        )
+        note = reading_note(name, self.how, len(baskets), len(baskets.labels), found.skipped)
+        return replace(baskets, notes=(note + doubt,))
 
     def _case_folded(self, labels: list[Any]) -> list[Any]:
         """Each label in its most frequent spelling."""
@@ -155,6 +153,11 @@ def _uses(codes: Codes, n_labels: int) -> Ints:
     uses = np.zeros(n_labels, np.int64)
     columns_kernel.count_entries(codes, uses)
     return uses
+
+
+def reading_note(name: str, how: str, n_baskets: int, n_items: int, skipped: Counter[str]) -> str:
+    sizes = f"{counted(n_baskets, 'basket')}, {counted(n_items, 'item')}"
+    return f"Read {without_folders(name)} as {how}: {sizes}{_listing(skipped)}."
 
 
 def without_folders(name: str) -> str:
