@@ -82,10 +82,15 @@ class Baskets:
 
     def take(self, rows: Ints) -> "Baskets":
         """The baskets numbered `rows`, under the same labels and codes."""
+        if (ids := self.ids) is not None:
+            from basketry.data.arrow import from_numpy
+
+            # Given a NumPy array, PyArrow would import pandas.
+            ids = ids.take(from_numpy(rows))
         return replace(
             self,
             lists=self.lists.take(rows),
-            ids=None if self.ids is None else self.ids.take(rows),
+            ids=ids,
             source_rows=rows if self.source_rows is None else self.source_rows[rows],
             attributes={name: values[rows] for name, values in self.attributes.items()},
             notes=(),
