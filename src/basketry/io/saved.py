@@ -1,7 +1,7 @@
 """The stamp that makes a Parquet file one that `load` can restore: what it holds, its facts and the format version.
 
 The stamp is JSON under the key `basketry` of the file's metadata. Labels lie under `basketry.labels`, as a Parquet
-file of their own in base 64, which keeps their type.
+file of their own in base 64, which keeps their type. In version 1 they are an Arrow stream.
 """
 
 import base64
@@ -18,7 +18,7 @@ from basketry.data.arrow import in_one_piece
 from basketry.data.labels import Labels
 from basketry.errors import DataError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _STAMP, _LABELS = b"basketry", b"basketry.labels"
 _DICTIONARY_BYTES = 1 << 19
@@ -48,7 +48,7 @@ def read_stamp(metadata: Mapping[bytes, bytes] | None, name: object) -> Stamp | 
     try:
         stamp = json.loads(metadata[_STAMP])
         if (version := stamp["format_version"]) <= FORMAT_VERSION:
-            labels = _unpacked(metadata[_LABELS]) if _LABELS in metadata else None
+            labels = _unpacked(metadata[_LABELS], version) if _LABELS in metadata else None
             return Stamp(str(stamp["holds"]), dict(stamp["facts"]), labels)
     except (ValueError, KeyError, TypeError, OSError, IndexError, RecursionError, pa.ArrowException) as error:
         raise DataError(f"{name} is damaged: its description cannot be read.\nTry: writing it again") from error
@@ -92,8 +92,9 @@ def _packed(labels: pa.Array) -> bytes:
     return base64.b64encode(sink.getvalue())
 
 
-def _unpacked(text: bytes) -> pa.Array:
-    column = pq.ParquetFile(pa.BufferReader(base64.b64decode(text))).read(use_threads=False).column(0)
-    labels = in_one_piece(column)
+def _unpacked(text: bytes, version: int) -> pa.Array:
+    packed = pa.BufferReader(base64.b64decode(text))
+    table = pa.ipc.open_stream(packed).read_all() if version == 1 else pq.ParquetFile(packed).read(use_threads=False)
+    labels = in_one_piece(table.column(0))
     labels.validate(full=True)
     return labels

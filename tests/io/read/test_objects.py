@@ -208,3 +208,13 @@ def test_a_result_is_not_taken_for_baskets(verb):
 def test_three_order_lines_are_not_baskets():
     with pytest.raises(bk.BasketryError, match="basket=1, item=2"):
         bk.read([(1, "a"), (1, "b"), (2, "a")])
+
+
+@pytest.mark.parametrize("wrap", [list, iter, lambda baskets: list(map(tuple, baskets))])
+@pytest.mark.parametrize("late", ["é", " ", "", None, "\ud800", "x" * 9000])
+def test_many_texts_and_then_an_odd_one(wrap, late):
+    baskets = [[f"item {(row * 7 + at) % 900}" for at in range(row % 5)] for row in range(1000)]
+    baskets += [["new", late, "item 3"], ["item 5", "newer"]]
+    read = bk.read(wrap(baskets))
+    assert list(read) == [[item for item in basket if item and item.strip()] for basket in baskets]
+    assert read.labels == sorted(set().union(*read))

@@ -15,7 +15,7 @@ import basketry as bk
 from basketry.errors import DataError, FileError, TooLargeError
 from tests.results import awkward_itemsets, itemsets_of, some_rules
 
-VERSION_1 = Path(__file__).with_name("version_1")
+FOLDERS = {version: Path(__file__).with_name(f"version_{version}") for version in (1, 2)}
 
 
 def estimated():
@@ -72,9 +72,10 @@ def test_several_row_groups(tmp_path, monkeypatch):
     assert_same(bk.load(tmp_path / "out.parquet"), awkward_itemsets())
 
 
-def test_files_of_version_1_stay_readable():
-    assert_same(bk.load(VERSION_1 / "itemsets.parquet"), estimated())
-    assert_same(bk.load(VERSION_1 / "rules.parquet"), some_rules())
+@pytest.mark.parametrize("version", FOLDERS)
+def test_files_of_every_version_stay_readable(version):
+    assert_same(bk.load(FOLDERS[version] / "itemsets.parquet"), estimated())
+    assert_same(bk.load(FOLDERS[version] / "rules.parquet"), some_rules())
 
 
 def test_other_tools_see_lists_of_labels(tmp_path):
@@ -85,16 +86,16 @@ def test_other_tools_see_lists_of_labels(tmp_path):
 
 
 def rewritten(folder, change_rows=lambda table: table, **stamp):
-    metadata = pq.read_metadata(VERSION_1 / "itemsets.parquet").metadata
+    metadata = pq.read_metadata(FOLDERS[2] / "itemsets.parquet").metadata
     metadata[b"basketry"] = json.dumps(json.loads(metadata[b"basketry"]) | stamp)
-    table = change_rows(pq.read_table(VERSION_1 / "itemsets.parquet"))
+    table = change_rows(pq.read_table(FOLDERS[2] / "itemsets.parquet"))
     pq.write_table(table.replace_schema_metadata(metadata), path := folder / "changed.parquet")
     return path
 
 
 def test_a_newer_version_is_refused_by_name(tmp_path):
-    with pytest.raises(DataError, match=r"format version 2, and this basketry reads up to version 1"):
-        bk.load(rewritten(tmp_path, format_version=2))
+    with pytest.raises(DataError, match=r"format version 3, and this basketry reads up to version 2"):
+        bk.load(rewritten(tmp_path, format_version=3))
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from basketry.data.arrays import Codes
+from basketry.data.texts import Texts
 from basketry.errors import DataError
 from basketry.io.read.found import Found
-from basketry.io.read.labels import RawLabels, of_one_type
+from basketry.io.read.labels import RawLabels, from_typed, of_one_type
 from basketry.io.read.objects_kernel import ObjectCoder
 
 AS_LISTS = "a list of items for each basket"
@@ -55,7 +56,9 @@ def _expected_items(baskets: Iterable[Any]) -> int:
 
 def _labelled(coder: ObjectCoder) -> tuple[Codes, RawLabels]:
     codes, objects = coder.found()
-    return codes, of_one_type(objects) if isinstance(objects, list) else objects
+    labels = from_typed(objects)
+    has_blanks = isinstance(labels, Texts) and not labels.lengths().all()
+    return codes, of_one_type(objects.tolist()) if has_blanks else labels
 
 
 def _as_list(basket: Any) -> list[Any]:

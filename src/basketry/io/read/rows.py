@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -30,11 +30,15 @@ def refuse_table(sample: Sequence[Any], name: str) -> None:
     width = widths.pop()
     is_named = width > 1 and all(isinstance(cell, str) for cell in sample[0]) and not cells.are_keys(sample[0][:1])
     body = sample[is_named:]
-    values = [cell for row in body for cell in row] if width > 1 else []
-    if not values or not all(isinstance(cell, str | int | float | np.generic | None) for cell in values):
+    values = list(chain.from_iterable(body)) if width > 1 else []
+    types = set(map(type, values))
+    if not values or not all(issubclass(each, str | int | float | np.generic | None) for each in types):
         return
-    texts = [[str(cell) for cell in row] for row in body]
-    spellings = {text for row in texts for text in row}
+    # Rows of many different numbers, as dense data has, are neither kind of table.
+    if not is_named and types == {int} and len(set(values)) > 2:
+        return
+    texts = [list(map(str, row)) for row in body]
+    spellings = set().union(*texts)
     if spellings <= {"True", "False"} or (spellings in ({"0", "1"}, {"0.0", "1.0"}) and width > 2 and len(sample) > 2):
         doubt, attempt = "a one-hot table", spell(format="one-hot")
     elif (is_named and any(map(headings.names_basket, sample[0])) and any(map(headings.names_item, sample[0]))) or (
