@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from basketry.data.arrays import Codes
+from basketry.runtime.record import record
 
 Kind = Literal["all", "closed", "maximal", "generators"]
 
 ANY_LENGTH = 2**31 - 1
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Roots:
     """One part of a larger search: the itemsets whose last item in `order` has a position from `first` up to `last`.
 

@@ -1,7 +1,5 @@
 """The rules worth a person's attention."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from basketry.api.prune import surviving
@@ -10,9 +8,10 @@ from basketry.association.sides import keys
 from basketry.core.lookup import ItemsetIndex
 from basketry.data.rules import Rules
 from basketry.runtime.job import Job
+from basketry.runtime.record import record
 
 
-@dataclass(frozen=True)
+@record
 class Highlights:
     rules: Rules
     """In their order. If no rule passes the prunings, these are chosen from all."""

@@ -1,7 +1,7 @@
 """What a measure is: a named function of the cells of 2x2 tables."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from basketry.data.arrays import Floats
 from basketry.data.contingency import Contingency
 from basketry.runtime.job import Job
+from basketry.runtime.record import record
 
 
 class Cells:
@@ -58,7 +59,7 @@ class Cells:
 Formula = Callable[[Cells], Floats]
 
 
-@dataclass(frozen=True)
+@record
 class Measure:
     formula: Formula
     lower_is_better: bool

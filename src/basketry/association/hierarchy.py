@@ -5,7 +5,7 @@ Srikant and Agrawal, "Mining Generalized Association Rules", 1995.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, compress
 from typing import Any
 
@@ -15,6 +15,7 @@ from basketry.data.arrays import Flags
 from basketry.data.baskets import Baskets
 from basketry.data.labels import Labels, in_order
 from basketry.data.lists import ItemLists
+from basketry.runtime.record import record
 
 Ancestors = tuple[tuple[int, ...], ...]
 """For each code, the groups that a basket with it gets."""
@@ -22,7 +23,7 @@ ByText = Mapping[str, Sequence[Any]]
 """Groups, by the text of an item's or a group's label."""
 
 
-@dataclass(frozen=True)
+@record
 class Hierarchy:
     ancestors: Ancestors
     above: ItemLists

@@ -5,7 +5,6 @@ The counts come from the data, so the verdict on a rule does not depend on which
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,6 +19,7 @@ from basketry.data.arrays import Codes, Flags, Floats, Ints
 from basketry.data.lists import ItemLists
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
+from basketry.runtime.record import record
 
 PRUNINGS = ("redundant", "significant")
 DEFAULT_LEVEL = 0.05
@@ -62,7 +62,7 @@ def log_critical_value(space: SearchSpace, length: int, level: float) -> float:
     return math.log(level) - math.log(max(1, space.max_len - 1)) - math.log(max(1, space.size(length)))
 
 
-@dataclass(frozen=True)
+@record
 class Pruning:
     kinds: tuple[str, ...]
     space: SearchSpace
@@ -134,7 +134,7 @@ def not_redundant_among(rules: Splits, n_items: int, job: Job) -> Flags | None:
     )
 
 
-@dataclass(frozen=True)
+@record
 class _Generalisations:
     rule: Ints
     """The row of the rule that each is a generalisation of."""

@@ -1,7 +1,5 @@
 """The two sides of many rules, and the steps that turn one rule into another. Within a list, codes ascend."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from basketry.association import sides_kernel
@@ -9,12 +7,13 @@ from basketry.data.arrays import Codes, Flags, Ints
 from basketry.data.contingency import Contingency
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.data.rules import Rules
+from basketry.runtime.record import record
 
 ITEMS_PER_STEP = 1 << 22
 """A step that would build lists of more items than this is taken in halves."""
 
 
-@dataclass(frozen=True)
+@record
 class Splits:
     """Rules as plain arrays, without labels."""
 

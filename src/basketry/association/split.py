@@ -5,7 +5,7 @@ lower the confidence. Agrawal and Srikant, "Fast Algorithms for Mining Associati
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,9 +15,10 @@ from basketry.core.size import Size, size_of_family
 from basketry.data.arrays import Codes, Flags, Ints
 from basketry.data.contingency import Contingency
 from basketry.data.lists import ItemLists
+from basketry.runtime.record import record
 
 
-@dataclass(frozen=True)
+@record
 class Demands:
     """What a rule must meet."""
 
@@ -34,7 +35,7 @@ class Demands:
         return cls(np.ones(n_items, bool), np.ones(n_items, bool), min_confidence, max_consequent=max_consequent)
 
 
-@dataclass(frozen=True)
+@record
 class _Growing:
     """Rules whose consequents may yet take an item of the antecedent, if it lies above `last_moved`."""
 

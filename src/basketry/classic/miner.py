@@ -14,7 +14,7 @@ nothing of kinds, labels or constraints: `mining.algorithms` prepares its proble
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from importlib import import_module
 from typing import Any
 
@@ -24,13 +24,14 @@ from basketry.data.lists import ItemLists
 from basketry.errors import TooLargeError, option, spell
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
+from basketry.runtime.record import record
 
 _MAX_PLACES = 2**31 - 1
 _RANGES_PER_THREAD = 8
 _ITEMS_PER_PIECE = 1 << 17
 
 
-@dataclass(frozen=True)
+@record
 class Problem:
     rows: ItemLists
     """Each basket's frequent items as ascending ranks, 0 being the most frequent. Empty baskets are here too."""
@@ -100,7 +101,7 @@ class Problem:
                 yield found
 
 
-@dataclass(frozen=True)
+@record
 class Miner:
     module: str
     """Its name in this package. It is imported when first used."""

@@ -1,7 +1,6 @@
 """FILE and the flags that say how to read it, for every command that takes baskets."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import wraps
 from typing import Any
 
@@ -13,6 +12,7 @@ from basketry.cli.options import given, together
 from basketry.cli.program import remark
 from basketry.data.baskets import Baskets
 from basketry.io.read.options import FORMATS, LOG_EXTRAS, PERIODS, TITLES
+from basketry.runtime.record import record
 
 # The name of each option of `read`, and how Click takes it.
 _FLAGS: dict[str, dict[str, Any]] = {
@@ -48,7 +48,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class Input:
     """What a command was asked to read."""
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from basketry.core.size import Size, size_of_all, size_of_family
 from basketry.data.arrays import Codes, Flags, Ints
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.runtime.isa import widest
+from basketry.runtime.record import record
 
 SLACK = 16
 """Kernels move items 16 at a time, so arrays of codes end in this many spare places."""
@@ -20,7 +20,7 @@ def _with_slack(*codes: Codes) -> Codes:
     return np.concatenate([*codes, np.zeros(SLACK, np.int32)])
 
 
-@dataclass(frozen=True)
+@record
 class Families:
     """A family is some required items with any subset of some optional ones. All its members have one count.
 

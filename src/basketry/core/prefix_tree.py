@@ -1,15 +1,14 @@
 """Lists of items merged where they begin alike."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from basketry.core import prefix_tree_kernel
 from basketry.data.arrays import Codes
 from basketry.data.lists import ItemLists
+from basketry.runtime.record import record
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class PrefixTree:
     """Nodes in depth-first order. Node 0 is the empty list, and the subtree of `node` ends before `after[node]`."""
 

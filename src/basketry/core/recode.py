@@ -1,7 +1,6 @@
 """The preparation that all miners share: frequent items only, numbered from the most frequent, in sorted rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -16,11 +15,12 @@ from basketry.runtime.brief import job_for
 from basketry.runtime.isa import widest
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
+from basketry.runtime.record import record
 
 _ITEMS_PER_TASK = 1 << 18
 
 
-@dataclass(frozen=True)
+@record
 class Ranking:
     """The frequent items. Rank 0 is the most frequent, and ties go by label."""
 

@@ -1,7 +1,8 @@
 """Lays text out in columns. Long itemsets wrap between their items, and numbers never do."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from basketry.runtime.record import record
 
 _GAP = "  "
 _NARROWEST = 12
@@ -10,7 +11,7 @@ Cell = Sequence[str]
 """The pieces of a cell, between which a line may break."""
 
 
-@dataclass(frozen=True)
+@record
 class GridColumn:
     heading: str
     cells: Sequence[Cell]

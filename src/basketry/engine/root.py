@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from basketry.engine.root_forms import Share, build_columns, cheapest_form
 from basketry.errors import DataError
 from basketry.query import Query
 from basketry.runtime.job import Job
+from basketry.runtime.record import record
 
 LONGEST_BASKET = 2**24 - 1
 GENERATOR_COLUMN_BYTES = 32 << 20
@@ -23,7 +23,7 @@ _PIECES_PER_THREAD = 64
 _TASK_SECONDS = 0.003
 
 
-@dataclass(frozen=True)
+@record
 class Task:
     """The children `first` up to `last` of the node at the end of `path`."""
 

@@ -1,6 +1,5 @@
 """The baskets of the root, which all workers share, in the form that costs least."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -17,6 +16,7 @@ from basketry.runtime.brief import job_for
 from basketry.runtime.isa import widest
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
+from basketry.runtime.record import record
 
 Words = NDArray[np.uint64]
 
@@ -26,7 +26,7 @@ _MOST_PASSES = 16
 _SAMPLED_ROWS = 2048
 
 
-@dataclass(frozen=True)
+@record
 class Share:
     """The root's children in `ranks`, whose columns or occurrences follow each other from `words[place]` on."""
 

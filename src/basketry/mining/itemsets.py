@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import inf
 
 import numpy as np
@@ -21,6 +21,7 @@ from basketry.mining.streaming import ItemsetStream, Room
 from basketry.mining.top import find_top
 from basketry.query import Query
 from basketry.runtime.job import Job
+from basketry.runtime.record import record
 
 
 def find(baskets: Baskets, query: Query, job: Job) -> Itemsets:
@@ -63,7 +64,7 @@ def count(baskets: Baskets, query: Query, job: Job) -> Counts:
     )
 
 
-@dataclass(frozen=True)
+@record
 class _Shapes:
     shapes: Counter[tuple[int, int]]
     nbytes = 0

@@ -1,7 +1,6 @@
 """Refuses a result that cannot fit, as early as that can be known."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from typing import NoReturn
 
@@ -14,6 +13,7 @@ from basketry.mining.source import measure
 from basketry.query import Query
 from basketry.runtime.job import Job
 from basketry.runtime.memory import free_memory
+from basketry.runtime.record import record
 
 _ALWAYS_FITS = 4 << 20
 _COUNT_FIRST_BYTES = 256 << 20
@@ -24,7 +24,7 @@ def memory_for_result() -> int:
     return free_memory() // 2
 
 
-@dataclass(frozen=True)
+@record
 class Limit:
     fits: Callable[[Size], bool]
     describe: Callable[[], str]

@@ -1,6 +1,6 @@
 """A query with its threshold settled, and what a result of it has to say about itself."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from basketry.core.on_disk import BasketsOnDisk
 from basketry.data.arrays import Ints
@@ -11,9 +11,10 @@ from basketry.mining.advice import default_note, empty_note, in_words
 from basketry.mining.threshold import default_count, lowest_count
 from basketry.query import Query
 from basketry.runtime.job import Job
+from basketry.runtime.record import record
 
 
-@dataclass(frozen=True)
+@record
 class Plan:
     baskets: Baskets
     query: Query

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import dataclass
 
 from basketry.core.families import Families
 from basketry.core.on_disk import BasketsOnDisk
@@ -12,6 +11,7 @@ from basketry.engine import search as engine
 from basketry.engine.search import FAMILIES_PER_BATCH, Digest
 from basketry.query import Query
 from basketry.runtime.job import Job
+from basketry.runtime.record import record
 
 
 def search(
@@ -52,7 +52,7 @@ def mine(
         yield from map(digest, search_with(baskets, query, job, stats))
 
 
-@dataclass(frozen=True)
+@record
 class Measured:
     families: Families
     size: Size

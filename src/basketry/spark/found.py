@@ -7,7 +7,7 @@ import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from operator import itemgetter
@@ -35,6 +35,7 @@ from basketry.partitioned.spill import Spill
 from basketry.partitioned.store import Piece, Store, cell_type
 from basketry.query import Query
 from basketry.runtime.job import Job, usable_cores
+from basketry.runtime.record import record
 from basketry.spark import packets
 from basketry.spark.frames import ITEMS, BasketFrame, item_table, rows_and_cores
 from basketry.spark.items import coded, in_large_parts
@@ -48,7 +49,7 @@ _ROWS_PER_BATCH = 1 << 15
 _FAMILIES_BETWEEN_RISES = 1 << 12
 
 
-@dataclass(frozen=True)
+@record
 class Found:
     frame: DataFrame
     listed: Callable[[Batches], Iterator[Listed]]

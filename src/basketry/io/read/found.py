@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import accumulate
 from pathlib import PurePath
 from typing import Any
@@ -20,9 +20,10 @@ from basketry.io.read import columns_kernel
 from basketry.io.read import labels as labelling
 from basketry.io.read.labels import RawLabels
 from basketry.io.read.options import ReadOptions
+from basketry.runtime.record import record
 
 
-@dataclass(frozen=True)
+@record
 class Found:
     """Baskets as the source has them: items may repeat, and a negative code or a label of None is no item."""
 

@@ -1,7 +1,6 @@
 """What opening a source gives: the ways in which it can be read."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -10,12 +9,13 @@ from basketry.io.read.found import Found
 from basketry.io.read.lines import BasketLines
 from basketry.io.read.options import ReadOptions
 from basketry.runtime.job import Job
+from basketry.runtime.record import record
 
 if TYPE_CHECKING:
     from basketry.io.read.table import Table
 
 
-@dataclass(frozen=True)
+@record
 class Opened:
     """A source whose format is known, and whose baskets are not yet read."""
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from basketry.data.result import Result
 from basketry.data.stream import Stream
 from basketry.errors import TooLargeError
 from basketry.runtime.job import Job
+from basketry.runtime.record import record
 
 _BATCH_BYTES = 1 << 20
 
@@ -21,7 +21,7 @@ class Sized(Protocol):
 Converted = TypeVar("Converted", bound=Sized)
 
 
-@dataclass(frozen=True)
+@record
 class Source:
     rows: Result | Stream[Any]
     job: Job

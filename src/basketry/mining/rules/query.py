@@ -1,7 +1,7 @@
 """A question about rules, and the questions about itemsets that it comes down to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -15,6 +15,7 @@ from basketry.data.baskets import Baskets
 from basketry.mining.source import measure
 from basketry.query import Query
 from basketry.runtime.job import Job
+from basketry.runtime.record import record
 
 _FEW_QUERIES = 16
 _AFFORDABLE_QUERIES = 64
@@ -23,7 +24,7 @@ _ITEMSETS_PER_QUERY = 10_000
 _ITEMS_PER_ITEMSET = 50
 
 
-@dataclass(frozen=True)
+@record
 class RuleQuery:
     itemsets: Query
     """What the two sides together must meet. Its `top` and `max_results` count rules."""

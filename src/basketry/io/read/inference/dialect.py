@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import accumulate, dropwhile, takewhile
 
 from basketry.errors import DataError, spell
@@ -14,6 +13,7 @@ from basketry.io.read.inference import footers
 from basketry.io.read.inference.titles import COMMENT, is_remark, title_rows
 from basketry.io.read.labels import BOM
 from basketry.io.read.options import ReadOptions
+from basketry.runtime.record import record
 
 # The rarer a character is in ordinary text, the earlier it stands.
 _SEPARATORS = "\t;|,"
@@ -27,7 +27,7 @@ _LONGEST_CELL = 1 << 17
 _MOST_LINES, _FEWEST_LINES, _MOST_BYTES = 200, 20, 1 << 20
 
 
-@dataclass(frozen=True)
+@record
 class Opening:
     separator: str
     rows: list[list[str]]

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from basketry.io.read import cells
 from basketry.io.read.cells import Rows, filled
 from basketry.io.read.inference import headings, titles
 from basketry.io.read.options import ReadOptions
+from basketry.runtime.record import record
 
 LAST_ROWS = 60
 """How many are looked at."""
@@ -21,7 +21,7 @@ _FOOTER_WORD = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@record
 class Footers:
     """Finds the footer of one file."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from basketry.io.read.cells import Rows, filled
 from basketry.io.read.found import Found, without_unused
 from basketry.io.read.inference import titles
 from basketry.io.read.options import ReadOptions
+from basketry.runtime.record import record
 
 _OPENS_ONE = re.compile(
     rf"[#%/(]|(\w+ ){{0,3}}(report|export)|{titles.STAMP_WORDS}|(grand|(sub)?totals?|page|last)(:| |$)", re.IGNORECASE
@@ -21,7 +22,7 @@ _DATED_TITLE = re.compile(r"(\w+ ){0,3}(report|export)\b.*\b(19|20)\d\d\b.*", re
 _MOST_CELLS, _MOST_WORDS = 3, 12
 
 
-@dataclass(frozen=True)
+@record
 class Interruptions:
     """Goes by what a row says and by the file's opening, so that any part of the file can be judged alone."""
 

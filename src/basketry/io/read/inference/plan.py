@@ -1,7 +1,7 @@
 """Which layout a table has and what each column is for: from the options, or else from headings and first rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from string import digits
 
 from basketry.data.figures import counted
@@ -12,9 +12,10 @@ from basketry.io.read.inference.headless import refuse_headless_table
 from basketry.io.read.options import TABLE_LAYOUTS, ReadOptions
 from basketry.io.read.table import Table
 from basketry.io.read.where import Condition
+from basketry.runtime.record import record
 
 
-@dataclass(frozen=True)
+@record
 class Plan:
     """Columns by position."""
 

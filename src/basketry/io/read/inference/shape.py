@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from string import digits
 
 from basketry.io.read import cells
@@ -10,6 +10,7 @@ from basketry.io.read.cells import Rows, filled
 from basketry.io.read.inference import headings, titles
 from basketry.io.read.inference.headless import refuse_headless_table
 from basketry.io.read.options import ReadOptions
+from basketry.runtime.record import record
 
 _FEW_ROWS = 6
 _LATEST_HEADER = 50
@@ -18,7 +19,7 @@ _RULE = re.compile(r"[-=+:]{3,}")
 _UNIT = re.compile(r"-|\(\D*\)|\[\D*\]")
 
 
-@dataclass(frozen=True)
+@record
 class Shape:
     header: int | None
     """Which row names the columns."""
