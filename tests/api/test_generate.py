@@ -84,7 +84,7 @@ def test_a_length_that_is_hard_to_reach_ends(settings):
     ("baskets", "settings", "message"),
     [
         (0, {}, "whole number"),
-        (2**31, {}, "At most"),
+        (2**31, {}, "can be at most 2,147,483,647"),
         ("T10I4", {}, "name such as"),
         ("T10T5D10", {}, "name such as"),
         ("T10I4D100Kx", {}, "name such as"),

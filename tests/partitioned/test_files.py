@@ -4,6 +4,8 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -43,8 +45,11 @@ def spills(tmp_path, monkeypatch):
         pytest.skip("needs /proc")
 
     def open_now(process="self"):
-        links = [os.path.realpath(each) for each in os.scandir(f"/proc/{process}/fd")]
-        return [link for link in links if link.startswith(str(folder))] + list(folder.iterdir())
+        links = []
+        for descriptor in Path(f"/proc/{process}/fd").iterdir():
+            with suppress(FileNotFoundError):  # Closed since it was listed.
+                links.append(descriptor.readlink())
+        return [link for link in links if link.is_relative_to(folder)] + list(folder.iterdir())
 
     return open_now
 

@@ -6,6 +6,7 @@ from typing import Any, cast
 from basketry.data.lists import ItemLists
 from basketry.data.result import Result
 from basketry.errors import OptionError
+from basketry.io.formats import starts_as_parquet
 from basketry.io.results import FORMATS
 from basketry.runtime.job import Job
 from basketry.sampling.comparison import Comparison, Listing, match_rows
@@ -31,7 +32,7 @@ def _listing(source: Any) -> Listing:
     from basketry.sampling.result_files import read_listing
 
     file = File.of(source)
-    if file.head.startswith(b"PAR1") and b"\0" in file.head:
+    if starts_as_parquet(file.head):
         from basketry.api.load import load
 
         if file.compression or isinstance(file.content, bytes):

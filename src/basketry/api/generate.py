@@ -108,14 +108,12 @@ def build_recipe(baskets: int | str, **settings: Any) -> Recipe:
     defaults = {"patterns": _PAPERS_PATTERNS} if named.keys() & {"length", "pattern_length"} else {}
     asked = Recipe(**defaults | named | settings)
     pattern_length = _mean_length("pattern_length", asked.pattern_length)
-    if (n_baskets := check.whole_number("baskets", asked.baskets)) > MAX_BASKETS:
-        raise OptionError(f"At most {MAX_BASKETS:,} baskets can be generated, not {n_baskets:,}.")
     return Recipe(
-        baskets=n_baskets,
-        items=_count("items", asked.items, MAX_ITEMS),
+        baskets=check.whole_number("baskets", asked.baskets, at_most=MAX_BASKETS),
+        items=check.whole_number("items", asked.items, at_most=MAX_ITEMS),
         length=_mean_length("length", asked.length),
         pattern_length=pattern_length,
-        patterns=_count("patterns", asked.patterns, int(MAX_ITEMS / pattern_length)),
+        patterns=check.whole_number("patterns", asked.patterns, at_most=int(MAX_ITEMS / pattern_length)),
         correlation=check.fraction("correlation", asked.correlation, zero_allowed=True),
         confidence=check.fraction("confidence", asked.confidence),
         seed=check.whole_number("seed", asked.seed, at_least=0),
@@ -133,12 +131,6 @@ def _named_settings(name: str) -> dict[str, Any]:
             "N the number of items and L the number of patterns."
         )
     return {name: int(value) if value == int(value) else float(value) for name, value in values.items()}
-
-
-def _count(name: str, value: object, at_most: int) -> int:
-    if (count := check.whole_number(name, value)) > at_most:
-        raise OptionError(f"{option(name)} can be at most {at_most:,}, not {count:,}.")
-    return count
 
 
 def _mean_length(name: str, value: object) -> float:

@@ -21,9 +21,11 @@ MAX_THREADS = 1024
 _NEIGHBOURS = 10_000
 
 
-def whole_number(name: str, value: object, *, at_least: int = 1) -> int:
+def whole_number(name: str, value: object, *, at_least: int = 1, at_most: int | None = None) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < at_least:
         raise OptionError(f"{option(name)} must be a whole number of at least {at_least}, not {value!r}.")
+    if at_most is not None and int(value) > at_most:
+        raise OptionError(f"{option(name)} can be at most {at_most:,}, not {int(value):,}.")
     return int(value)
 
 
@@ -100,9 +102,7 @@ def item_codes(name: str, wanted: Any, labels: Labels, *, must_exist: bool = Tru
 
 def build_job(threads: int | None = None, time_limit: float | None = None, progress: bool | None = None) -> Job:
     """Call it first: the time limit runs from here."""
-    threads = optional_whole_number("threads", threads)
-    if threads and threads > MAX_THREADS:
-        raise OptionError(f"{option('threads')} can be at most {MAX_THREADS:,}, not {threads:,}.")
+    threads = None if threads is None else whole_number("threads", threads, at_most=MAX_THREADS)
     return Job(threads, None if time_limit is None else positive_number("time_limit", time_limit), progress)
 
 

@@ -90,9 +90,7 @@ def _bins(name: str, value: Any) -> dict[str | None, Bins]:
 
 def _bins_of_column(name: str, value: Any) -> Bins:
     if isinstance(value, str) or not isinstance(value, Iterable):
-        if whole_number(name, value, at_least=0) > MAX_BINS:
-            raise OptionError(f"{option(name)} can be at most {MAX_BINS:,}, not {value}.")
-        return int(value)
+        return whole_number(name, value, at_least=0, at_most=MAX_BINS)
     edges = tuple(edge for edge in (number(name, each) for each in value) if math.isfinite(edge))
     if not edges or any(low >= high for low, high in pairwise(edges)):
         raise OptionError(f"The edges in {option(name)} must ascend, as in 18, 40, 65.")

@@ -7,7 +7,6 @@ from basketry.association.sides import Splits
 from basketry.data.arrays import Floats, Ints
 from basketry.data.contingency import Contingency
 from basketry.data.order import Key, contenders, order_by
-from basketry.runtime.brief import job_for
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
 
@@ -18,7 +17,7 @@ _NANOSECONDS_PER_RULE = 10
 
 def ranking(rules: Splits, by: Measure, job: Job, top: int | None = None) -> Ints:
     """The rows from the best down, NaN last. The order in which the rules came plays no part."""
-    merit, brief = merits(rules.table, by, job), job_for(_NANOSECONDS_PER_RULE * len(rules), job)
+    merit, brief = merits(rules.table, by, job), job.for_step(_NANOSECONDS_PER_RULE * len(rules))
 
     def in_order(rules: Splits, merit: Floats) -> Ints:
         itemsets = brief.run(lambda _: rules.itemsets(), title=_TITLE)
@@ -39,5 +38,5 @@ def merits(table: Contingency, by: Measure, job: Job) -> Floats:
         part = slice(start, start + _RULES_PER_TASK)
         merit[part] = by.merit(table.take(part))
 
-    job_for(_NANOSECONDS_PER_RULE * len(table), job).map(fill, range(0, len(table), _RULES_PER_TASK), title=_TITLE)
+    job.for_step(_NANOSECONDS_PER_RULE * len(table)).map(fill, range(0, len(table), _RULES_PER_TASK), title=_TITLE)
     return merit

@@ -12,7 +12,6 @@ from basketry.classic.level import Level, bytes_for
 from basketry.classic.miner import Problem
 from basketry.core.prefix_tree import PrefixTree
 from basketry.data.lists import offsets_of
-from basketry.runtime.brief import job_for
 from basketry.runtime.pipeline import Stop
 
 Waiting = NDArray[np.uint64]
@@ -60,7 +59,7 @@ class CandidateGenerator:
         parts: dict[int, list[Level]] = {length: [] for length in lengths}
         trees: dict[int, list[PrefixTree]] = {length: [] for length in lengths}
         n_bytes, total = self.nbytes, 0
-        for found, tree, pruned in job_for(nanoseconds, problem.job).stream(
+        for found, tree, pruned in problem.job.for_step(nanoseconds).stream(
             generate, tasks, title="Generating candidates", timed=True
         ):
             self._tables[found.length - 1].waiting.append(pruned)

@@ -13,13 +13,12 @@ from basketry.core.families import Families
 from basketry.core.prefix_tree import PrefixTree
 from basketry.data.arrays import Codes
 from basketry.data.lists import ItemLists
-from basketry.runtime.brief import job_for
 
 _BYTES_PER_NODE = 40
 
 
 def mine(problem: Problem) -> Iterator[Families]:
-    tree = job_for(5 * len(problem.rows.codes), problem.job).run(
+    tree = problem.job.for_step(5 * len(problem.rows.codes)).run(
         lambda _: fp_tree(problem), title="Building the FP-tree"
     )
     problem.tally(passes=2, nodes=len(tree[0]) // 4, trees=1)

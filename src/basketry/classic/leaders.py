@@ -9,7 +9,6 @@ from basketry.classic.miner import Problem
 from basketry.core.repeats import by_weight
 from basketry.data.arrays import Codes, Ints
 from basketry.data.lists import ItemLists, offsets_of
-from basketry.runtime.brief import job_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +28,7 @@ class Leaders:
         first_holder = offsets_of(problem.item_counts if rows is problem.rows else rows.item_counts(problem.n_items))
         problem.require(8 * len(rows.codes), "The baskets of each item")
         holders = np.empty((len(rows.codes), 2), np.int32)
-        job_for(3 * len(rows.codes), problem.job).run(
+        problem.job.for_step(3 * len(rows.codes)).run(
             lambda stop: list_holders(rows.offsets, rows.codes, first_holder.copy(), holders, stop.flag),
             title="Preparing",
         )

@@ -19,7 +19,6 @@ from basketry.core.recode import recode, row_ranges
 from basketry.core.support import SupportCounter
 from basketry.data.arrays import Codes
 from basketry.data.lists import ItemLists, offsets_of
-from basketry.runtime.brief import job_for
 from basketry.runtime.pipeline import Stop
 
 _ITEMS_PER_TASK = 1 << 16
@@ -52,7 +51,7 @@ def _first_two_passes(counter: SupportCounter, problem: Problem) -> tuple[ItemLi
     groups = ItemLists(tails + np.arange(len(tails)), np.insert(pairs.items[:, 0], tails[:-1], items))
     of_heads = np.column_stack([problem.item_counts, np.zeros_like(items)])
     counts = np.insert(pair_counts, tails[:-1].repeat(2), of_heads.ravel()).astype(np.int32)
-    job = job_for(len(pairs) * problem.n_items, problem.job)
+    job = problem.job.for_step(len(pairs) * problem.n_items)
     return job.run(lambda _: _gen_sub_nodes(groups, 1, counts, problem), title="Counting candidate groups")
 
 

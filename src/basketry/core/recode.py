@@ -11,7 +11,6 @@ from basketry.core import recode_simd
 from basketry.core.families import SLACK
 from basketry.data.arrays import Codes, Ints
 from basketry.data.lists import ItemLists, offsets_of
-from basketry.runtime.brief import job_for
 from basketry.runtime.isa import widest
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
@@ -79,7 +78,7 @@ def recode_as(dtype: type[np.integer], lists: ItemLists, new_code: Codes, job: J
         if out is not place:
             place[:] = out
 
-    starts = offsets_of(job_for(len(lists.codes) // 4, job).map(count_kept, ranges, title="Preparing"))
+    starts = offsets_of(job.for_step(len(lists.codes) // 4).map(count_kept, ranges, title="Preparing"))
     offsets, codes = np.zeros(len(lists) + 1, np.int64), np.empty(starts[-1] + SLACK, dtype)
-    job_for(3 * len(lists.codes), job).map(fill, range(len(ranges)), title="Preparing")
+    job.for_step(3 * len(lists.codes)).map(fill, range(len(ranges)), title="Preparing")
     return offsets, codes

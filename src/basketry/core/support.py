@@ -11,7 +11,6 @@ from basketry.core.repeats import by_weight
 from basketry.core.support_simd import BasketIndex, Counting
 from basketry.data.arrays import Codes, Ints
 from basketry.data.lists import ItemLists, offsets_of
-from basketry.runtime.brief import job_for
 from basketry.runtime.isa import widest
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
@@ -46,11 +45,6 @@ def count_support(baskets: ItemLists, itemsets: ItemLists, job: Job, *, timed: b
     return counts
 
 
-def ranked(lists: ItemLists, ranks: Codes, job: Job) -> ItemLists:
-    """`recode`, without threads for short lists."""
-    return recode(lists, ranks, job_for(5 * len(lists.codes), job))
-
-
 class SupportCounter:
     """Baskets indexed once, for counting many times. Baskets and itemsets are ascending ranks, as `recode` gives."""
 
@@ -65,13 +59,13 @@ class SupportCounter:
             part, block, weight = task
             return widest(BasketIndex)(part.between(*block), weight, n_items)
 
-        self._indexes = job_for(4 * len(rows.codes), job).map(build, blocks, title=_TITLE)
+        self._indexes = job.for_step(4 * len(rows.codes)).map(build, blocks, title=_TITLE)
         is_small = sum(len(part.codes) for part in parts.values()) <= size
         self._shares = [self._indexes] if is_small else [[index] for index in self._indexes]
         self._nanoseconds_per_node = sum(len(part) // 256 + 8 for part in parts.values())
 
     def count(self, itemsets: ItemLists, *, timed: bool = False) -> Ints:
-        trees = job_for(5 * len(itemsets.codes), self._job).map(
+        trees = self._job.for_step(5 * len(itemsets.codes)).map(
             lambda rows, _: PrefixTree.of(itemsets.between(*rows), self._n_items),
             row_ranges(itemsets, _ITEMS_PER_TREE),
             title=_TITLE,
@@ -106,7 +100,7 @@ class SupportCounter:
 
     def job_for(self, n_nodes: int) -> Job:
         """The job for counting this many nodes of prefix trees."""
-        return job_for(n_nodes * self._nanoseconds_per_node, self._job)
+        return self._job.for_step(n_nodes * self._nanoseconds_per_node)
 
     def _count(self, tree: PrefixTree, indexes: list[BasketIndex], stop: Stop) -> Codes:
         by_node: Codes = widest(Counting)(tree, self._n_items, stop.flag).run(indexes)

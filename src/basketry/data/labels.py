@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 import numpy as np
 
 from basketry.data import lists_kernel
-from basketry.data.arrays import Bytes, Codes, Ints
+from basketry.data.arrays import Codes, Ints
 from basketry.data.lists import ItemLists
 from basketry.data.texts import Texts
 
@@ -53,11 +53,6 @@ class Labels(Sequence[Any]):
         if isinstance(self.values, list):
             return Texts.of(list(map(str, self.values)))
         return self.values if isinstance(self.values, Texts) else Texts.of_numbers(self.values)
-
-    def utf8(self) -> tuple[Ints, Bytes]:
-        """The two arrays of `texts`."""
-        texts = self.texts()
-        return texts.offsets, texts.data
 
     def tolist(self) -> list[Any]:
         """A Python object for every label, made once and shared. Do not change the list."""

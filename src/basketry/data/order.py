@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from basketry.data.arrays import Floats, Ints
 from basketry.data.lists import ItemLists
 from basketry.data.order_simd import Ties
-from basketry.runtime.brief import job_for
 from basketry.runtime.isa import widest
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
@@ -32,7 +31,7 @@ def order_by(keys: Sequence[Key], job: Job | None = None) -> Ints:
     order = np.arange(len(keys[0].values))
     if len(order) < 2:
         return order
-    job = job_for(_NANOSECONDS_PER_ROW * len(order) if job else 0, job or Job(progress=False))
+    job = (job or Job(progress=False)).for_step(_NANOSECONDS_PER_ROW * len(order) if job else 0)
 
     def begin(_: Stop) -> tuple[list[_Digits], list[Ints]]:
         ties = widest(Ties)(order, np.array([[0, len(order)]]))

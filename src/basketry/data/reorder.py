@@ -8,7 +8,6 @@ from basketry.data import lists_kernel
 from basketry.data.arrays import Ints
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.data.result import Column
-from basketry.runtime.brief import job_for
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
 
@@ -21,7 +20,7 @@ _NANOSECONDS_PER_ROW = 3
 
 def reordered(column: Values, rows: Ints, job: Job) -> Values:
     """`column.take(rows)`."""
-    job, rows = job_for(_NANOSECONDS_PER_ROW * len(rows), job), np.ascontiguousarray(rows)
+    job, rows = job.for_step(_NANOSECONDS_PER_ROW * len(rows)), np.ascontiguousarray(rows)
     parts = [slice(start, start + _ROWS_PER_TASK) for start in range(0, len(rows), _ROWS_PER_TASK)]
     if isinstance(column, ItemLists):
         return cast(Values, _lists(column, rows, parts, job))

@@ -12,7 +12,6 @@ from basketry.data import lists_kernel
 from basketry.data.arrays import Codes, Ints
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.engine import root_simd
-from basketry.runtime.brief import job_for
 from basketry.runtime.isa import widest
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
@@ -67,10 +66,10 @@ class Rows:
             return counts
 
         # Threads list the occurrences of a band of rows each, behind those of the bands before it.
-        self._job = job_for(2 * total, Job(job.threads, progress=False))
+        self._job = Job(job.threads, progress=False).for_step(2 * total)
         self._bands = row_ranges(lists, max(len(lists.codes) // job.threads + 1, 1 << 18, 16 * len(ranking)))
         self._before_band = np.cumsum(
-            [np.zeros_like(ranking.counts), *job_for(total // 4, job).map(count_band, self._bands[:-1])], axis=0
+            [np.zeros_like(ranking.counts), *job.for_step(total // 4).map(count_band, self._bands[:-1])], axis=0
         )
 
     def share(self, first: int, last: int) -> Share:
@@ -127,14 +126,14 @@ def build_columns(baskets: ItemLists, items: Codes, n_codes: int, width: int, jo
         widest(root_simd.fill_columns)(baskets.offsets, baskets.codes, width, *words, masks, items, columns)
 
     cuts = {0, width, *(start // 512 * 8 for start, _ in row_ranges(baskets, max(1 << 19, n_codes)))}
-    job_for(len(baskets.codes), job).map(fill, list(pairwise(sorted(cuts))), title="Preparing")
+    job.for_step(len(baskets.codes)).map(fill, list(pairwise(sorted(cuts))), title="Preparing")
     return columns
 
 
 def _mostly_repeats(lists: ItemLists, ranking: Ranking, job: Job) -> bool:
     """Judged on a sample, with each row counting for the pairs that it holds."""
     sample = lists.take(np.arange(0, len(lists), max(1, len(lists) // _SAMPLED_ROWS)))
-    sample = recode(sample, ranking.ranks, job_for(len(sample.codes), job))
+    sample = recode(sample, ranking.ranks, job.for_step(len(sample.codes)))
     pairs = np.square(sample.lengths())
     return bool(pairs[ItemsetIndex(sample).firsts == np.arange(len(sample))].sum() < pairs.sum() / 2)
 

@@ -5,9 +5,10 @@ import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, MutableMapping
 from dataclasses import replace
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from basketry.core.families import Families
+from basketry.data.arrays import Weighed
 from basketry.data.baskets import Baskets
 from basketry.engine import search_simd
 from basketry.engine.root import Root, Task
@@ -19,12 +20,7 @@ from basketry.runtime.pipeline import Handover, Stop
 FAMILIES_PER_BATCH = 1 << 16
 
 
-class Sized(Protocol):
-    @property
-    def nbytes(self) -> int: ...
-
-
-Digest = TypeVar("Digest", bound=Sized)
+Digest = TypeVar("Digest", bound=Weighed)
 
 
 def search(

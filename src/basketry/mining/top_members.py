@@ -18,7 +18,6 @@ from basketry.data.arrays import Ints
 from basketry.data.lists import ItemLists, Listed, joined, offsets_of
 from basketry.data.order import Key, best_first, order_by
 from basketry.query import Query
-from basketry.runtime.brief import job_for
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
 
@@ -39,7 +38,7 @@ class _Part(NamedTuple):
 def best_members(families: Families, query: Query, check: Callable[[Size], None], job: Job) -> Listed:
     """The first `query.top` members. All get a place, but for some of the lowest count."""
     assert query.top is not None
-    job = job_for(_NANOSECONDS_PER_ROW * max(query.top, len(families)), job)
+    job = job.for_step(_NANOSECONDS_PER_ROW * max(query.top, len(families)))
     *above, lowest = _by_count(families, query, job)
     parts = job.map(lambda each, _: _whole(each, query.min_len, query.max_len), above, title=_TITLE)
     places = query.top - sum(part.size.rows for part in parts)

@@ -37,7 +37,8 @@ class LabelsSoFar:
         labels, codes = packed(found.labels), np.empty(len(found.labels), np.int32)
         # Other objects are known by a text that tells their type too, and that no label from a file looks like.
         keys = Labels.of([f"\0{label!a}" for label in labels] if isinstance(labels, list) else labels)
-        self._coder.add_texts(*keys.utf8(), codes)
+        texts = keys.texts()
+        self._coder.add_texts(texts.offsets, texts.data, codes)
         highest = np.maximum.accumulate(np.append(self._count - 1, codes))
         if len(new := np.flatnonzero(np.diff(highest))):
             self._new_in_parts.append(taken(labels, new))

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Generator, Iterable, Sized
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from basketry.errors import TooLargeError, option
 from basketry.runtime.pipeline import Handover, Pipeline, Stop
@@ -13,6 +13,7 @@ Task = TypeVar("Task")
 Output = TypeVar("Output")
 
 _POLL_SECONDS = 0.02
+_BRIEF_NANOSECONDS = 1_000_000
 
 
 def usable_cores() -> int:
@@ -35,6 +36,13 @@ class Job:
     def within(self, seconds: float) -> "Job":
         """A quiet job for a side question, with a deadline of its own."""
         return Job(self.threads, seconds, progress=False)
+
+    def for_step(self, nanoseconds: int) -> "Job":
+        """The job for a step of about this length. Without a deadline, one that is over before threads would start runs
+        on the calling thread.
+        """
+        is_brief = nanoseconds < _BRIEF_NANOSECONDS and self.deadline == float("inf")
+        return _OnThisThread(1, progress=False) if is_brief else self
 
     def cancel(self) -> None:
         """End the timed work of this job, from any thread."""
@@ -89,3 +97,12 @@ class Job:
     def run(self, work: Callable[[Stop], Output], *, title: str = "Working") -> Output:
         """Run one long call off the main thread, which stays free to hear Ctrl-C."""
         return self.map(lambda _, stop: work(stop), [None], title=title)[0]
+
+
+class _OnThisThread(Job):
+    def stream(  # type: ignore[override]
+        self, produce: Callable[[Task, Stop], Iterable[Output]], tasks: Iterable[Task], **_: Any
+    ) -> Generator[Output, None, None]:
+        stop = Stop()
+        for task in tasks:
+            yield from produce(task, stop)

@@ -21,6 +21,7 @@ from numpy.random import Generator
 
 from basketry.data.baskets import Baskets
 from basketry.data.lists import offsets_of
+from basketry.io.formats import starts_as_parquet
 from basketry.io.output import expanded
 from basketry.io.read.file import File
 from basketry.io.read.found import without_folders
@@ -158,7 +159,7 @@ def blocks_of(source: Any, parts: Parts, options: ReadOptions, rng: Generator, j
         return TextBlocks(parts.name, parts.lines, rng, job) if all(each.size for each in parts.lines) else None
     if not isinstance(source, str | os.PathLike) or expanded(source).is_dir():
         return None
-    if (file := File.of(source)).compression or not file.head.startswith(b"PAR1") or parts.splits_baskets:
+    if (file := File.of(source)).compression or not starts_as_parquet(file.head) or parts.splits_baskets:
         return None
     from basketry.sampling.row_groups import ParquetBlocks
 

@@ -116,7 +116,8 @@ class _Recount:
         seen, unseen = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
         np.add.at(self._items, codes[seen], counts[seen])
         hashes = np.zeros(len(unseen), np.uint64)
-        keys_kernel.mix_in(*labels.take(unseen).utf8(), hashes)
+        texts = labels.take(unseen).texts()
+        keys_kernel.mix_in(texts.offsets, texts.data, hashes)
         np.add.at(self._unseen, hashes >> np.uint64(64 - _UNSEEN_BITS), counts[unseen])
 
     def _count(self, rows: ItemLists) -> None:

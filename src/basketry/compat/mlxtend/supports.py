@@ -11,7 +11,7 @@ import pandas as pd
 
 from basketry.association.sides import removable, without
 from basketry.core.lookup import ItemsetIndex
-from basketry.core.support import ranked
+from basketry.core.recode import recode
 from basketry.data.arrays import Floats, Ints
 from basketry.data.baskets import MAX_BASKETS
 from basketry.data.lists import ItemLists, offsets_of
@@ -53,7 +53,7 @@ class ListedItemsets:
             np.fromiter(support_of, object, len(support_of)),
             np.fromiter(support_of.values(), float, len(support_of)),
             labels[by_text].tolist(),
-            ItemsetIndex(ranked(ItemLists(offsets, codes.astype(np.int32)), new_code, Job())),
+            ItemsetIndex(recode(ItemLists(offsets, codes.astype(np.int32)), new_code, Job())),
         )
 
     @property

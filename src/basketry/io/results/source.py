@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
+from basketry.data.arrays import Weighed
 from basketry.data.result import Result
 from basketry.data.stream import Stream
 from basketry.errors import TooLargeError
@@ -13,12 +14,7 @@ from basketry.runtime.record import record
 _BATCH_BYTES = 1 << 20
 
 
-class Sized(Protocol):
-    @property
-    def nbytes(self) -> int: ...
-
-
-Converted = TypeVar("Converted", bound=Sized)
+Converted = TypeVar("Converted", bound=Weighed)
 
 
 @record
