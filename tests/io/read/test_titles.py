@@ -121,11 +121,40 @@ def test_titles_above_and_between_order_lines(saved):
         WORDS + "# 1 dad,tea\n" + WORDS,
         WORDS + "tea,Xerox 1962\n",
         "item1,item2\nitem3\nitem4,item5\n",
+        *(f"{WORDS}{item}\n" for item in ("Total cereal", "Page turner", "#2 pencil", "Extracted from 2019 harvest")),
+        WORDS + "# 2 pencil,tea\n",
+        "# 2 pencil\n" + WORDS + "tea,# 2 pencil\n",
+        WORDS + "Created by Ann 2019\n" + WORDS,
+        WORDS + "Printed on 3.5 oz cotton\n" + WORDS,
+        (WORDS + "Created on 1/5/2019,tea\n") * 2,
+        "2024-01-05,2024-01-06\n2024-01-06\n2024-01-07,2024-01-05,2024-01-06\n" * 5 + "2024-02-01\n",
+        "apples\n" + "milk,tea\ntea,jam\njam,milk\nham,tea\n" * 5 + "milk,jam,ham\n",
     ],
-    ids=range(7),
+    ids=range(18),
 )
 def test_items_that_resemble_them_are_kept(saved, text):
     assert list(saved(text)) == [line.split(",") for line in text.splitlines() if line]
+
+
+@pytest.mark.parametrize(
+    ("text", "item"),
+    [
+        ("21,A7\nA7,35\n35,21\n21,35,A7\n" * 5, "POST"),
+        ("Item 1,Item 2\n" + "milk,tea\ntea,jam\njam,milk\n" * 5, "Report binder"),
+        ("Item 1,Item 2,Item 3\n" + WORDS, "Export beer"),
+    ],
+    ids=range(3),
+)
+def test_a_short_last_basket_is_never_dropped_unasked(saved, text, item):
+    with pytest.raises(bk.BasketryError, match=f"ends with '{item}'"):
+        saved(f"{text}{item}\n")
+    assert list(saved(f"{text}{item}\n", titles="keep"))[-1] == [item]
+    assert list(saved(f"{text}{item}\n", format="baskets"))[-1] == [item]
+
+
+def test_any_part_of_a_file_knows_the_items_of_its_first_baskets(tmp_path):
+    (path := tmp_path / "data.csv").write_text("tea,Total\n" + WORDS * 100 + "Total,20\n" + WORDS * 100)
+    assert sum(map(len, Parts(path, build_read_options()).read(Job(), 1 << 12))) == len(bk.read(path)) == 4002
 
 
 def test_codes_that_never_recur_are_baskets(read):

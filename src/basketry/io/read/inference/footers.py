@@ -36,13 +36,21 @@ class Footers:
         if self.options.titles == "keep":
             return []
         found = possible_footer(rows, are_words=self.are_words)
-        # In a table, a lone cell is no basket with an item.
-        doubtful = [at for at, is_plain in found if not (is_plain or (self.is_table and len(filled(rows[at])) == 1))]
+        doubtful = [at for at, is_plain in found if not (is_plain or self._is_stray(rows[at], rows[: found[0][0]]))]
         if not doubtful or self.options.titles == "skip":
             return [at for at, _ in found]
         if self.options.format == "baskets":
             return [at for at, _ in found if at > doubtful[-1]]
         raise titles.in_doubt(self.name, "ends with", [rows[at] for at in doubtful], "a footer")
+
+    def _is_stray(self, row: Sequence[str], body: Rows) -> bool:
+        """Whether it is one cell below a table in which that is no basket, as it is under `Item 1, Item 2`."""
+        if not self.is_table or len(filled(row)) > 1:
+            return False
+        body = [each for each in body if any(each)]
+        alone = [names[0] for names in map(filled, body) if len(names) == 1]
+        has_columns = all(map(headings.names_total, alone)) and not cells.share_values(body)
+        return has_columns or cells.are_one_hot(body[1:]) or _is_misplaced(row, body)
 
 
 def possible_footer(rows: Rows, *, are_words: bool) -> list[tuple[int, bool]]:
@@ -52,25 +60,27 @@ def possible_footer(rows: Rows, *, are_words: bool) -> list[tuple[int, bool]]:
     found: list[tuple[int, bool]] = []
     for count in range(1, len(places) // 2 + 1):
         at, above = places[-count], [rows[each] for each in places[:-count]]
-        is_plain = _is_sums(rows[at], above) or _is_plain(rows[at], above)
-        is_set_off = 0 < len(gaps) <= 3 and places[len(places) // 2] < gaps[0] <= at
-        if not is_plain and (not _stands_out(rows[at], above, is_set_off, are_words) or _is_data(rows[at], above)):
+        row, is_set_off = rows[at], 0 < len(gaps) <= 3 and places[len(places) // 2] < gaps[0] <= at
+        is_plain = titles.is_remark(row) or titles.is_comment(row)
+        is_suspect = is_plain or _is_misplaced(row, above) or _stands_out(row, above, is_set_off, are_words)
+        if _is_sums(row, above):
+            found.insert(0, (at, True))
+        elif is_suspect and not _is_data(row, above):
+            found.insert(0, (at, is_plain))
+        else:
             break
-        found.insert(0, (at, is_plain))
     return found
 
 
-def _is_plain(row: Sequence[str], above: Rows) -> bool:
-    if titles.is_remark(row) or titles.is_comment(row):
-        return not _is_data(row, above)
+def _is_misplaced(row: Sequence[str], above: Rows) -> bool:
+    """Whether it is some words alone, in a column of numbers or codes."""
     lone = [at for at, cell in enumerate(row) if cell]
     return len(lone) == 1 and titles.is_wordy(row[lone[0]]) and _wordy_columns(above).get(lone[0]) is False
 
 
 def _is_data(row: Sequence[str], above: Rows) -> bool:
-    """Whether its first cell is seen above, or it fills the columns of a table with their kinds of values."""
-    first = filled(row)[0]
-    if any(first in each for each in above):
+    """Whether it has an item seen above, or fills the columns of a table with their kinds of values."""
+    if titles.has_an_item(row, set().union(*above)):
         return True
     columns = _wordy_columns(above)
     fits = (at < len(row) and row[at] and wordy in (None, titles.is_wordy(row[at])) for at, wordy in columns.items())

@@ -30,6 +30,8 @@ class Interruptions:
     options: ReadOptions
     repeated: frozenset[tuple[str, ...]]
     """The rows above the first basket."""
+    items: frozenset[str]
+    """Those of the first baskets."""
     has_comments: bool
     longest: int
     """The most cells that such a row has."""
@@ -37,10 +39,11 @@ class Interruptions:
     @classmethod
     def below(cls, top: Rows, first: Rows, name: str, options: ReadOptions, *, are_words: bool) -> "Interruptions":
         repeated = frozenset(tuple(filled(row)) for row in top if any(row))
+        baskets = (row for row in map(filled, first) if tuple(row) not in repeated and not _reads_like_one(row))
         # Among words, `# 1 dad` may be an item.
         has_comments = any(map(titles.is_comment, top)) or all(cells.is_number(filled(row)[0]) for row in first[:9])
         longest = max([_MOST_WORDS if are_words else _MOST_CELLS, *map(len, repeated)])
-        return cls(name, options, repeated, has_comments, longest)
+        return cls(name, options, repeated, frozenset().union(*baskets), has_comments, longest)
 
     def left_out_of(self, found: Found) -> Found:
         if self.options.titles == "keep" or isinstance(found.labels, np.ndarray):
@@ -50,7 +53,7 @@ class Interruptions:
         if not 0 < 2 * len(suspects) <= len(lists):
             return found
         rows = {at: filled(listed(taken(found.labels, lists.row(at)))) for at in suspects}
-        items = {row[0] for row in rows.values() if not (self._is_plain(row) or self._is_dated_title(row))}
+        items = {row[0] for row in rows.values() if not self._is_unwanted(row)}
         if not (unwanted := [at for at, row in rows.items() if row[0] not in items]):
             return found
         lists = lists.take(np.delete(np.arange(len(lists)), unwanted))
@@ -69,12 +72,21 @@ class Interruptions:
         telling = [code for code, cell in opening if cell and (cell in known or _OPENS_ONE.match(cell))]
         return list(short[np.isin(firsts, telling)].tolist()) if telling else []
 
-    def _is_plain(self, row: list[str]) -> bool:
-        return tuple(row) in self.repeated or titles.is_remark(row) or (self.has_comments and titles.is_comment(row))
-
-    def _is_dated_title(self, row: list[str]) -> bool:
-        if not _DATED_TITLE.fullmatch(" ".join(row)[:200]):
+    def _is_unwanted(self, row: list[str]) -> bool:
+        if tuple(row) not in self.repeated and titles.has_an_item(row, self.items):
+            return False
+        if tuple(row) in self.repeated or titles.is_remark(row) or (self.has_comments and titles.is_comment(row)):
+            return True
+        if not _is_dated_title(row):
             return False
         if not self.options.titles and self.options.format != "baskets":
             raise titles.in_doubt(self.name, "has the row", [row], "a title")
         return self.options.titles == "skip"
+
+
+def _reads_like_one(row: list[str]) -> bool:
+    return bool(_OPENS_ONE.match(row[0])) and (titles.is_remark(row) or titles.is_comment(row) or _is_dated_title(row))
+
+
+def _is_dated_title(row: list[str]) -> bool:
+    return bool(_DATED_TITLE.fullmatch(" ".join(row)[:200]))

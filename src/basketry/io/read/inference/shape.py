@@ -172,6 +172,9 @@ def _is_header(rows: Rows) -> bool:
         return names[0] == "0" and bool(headings.series(names)) and not all(map(cells.is_number, {*first, *below}))
     if len(body) <= _FEW_ROWS and not _shows_columns(first, body):
         return False
+    # Only above names of rows may a heading be missing, and those are not found in other columns as items are.
+    if len(first) < cells.usual_width(body)[0] and cells.share_values(body):
+        return False
     is_full = all(first[1 : max(len(filled(row)) for row in body)])
     return is_full and 4 * recurring < len(names) and not (cells.are_keys(names[:1]) and _are_keyed(body))
 

@@ -13,11 +13,14 @@ from basketry.io.read.inference import headings
 MOST_ROWS = 30
 SKIPPED = "title{s} or total{s} skipped"
 
-COMMENT = re.compile(r"(#|%|//)\s")
+_COMMENT_MARKS = ("#", "%", "//")
+COMMENT = re.compile(rf"({'|'.join(_COMMENT_MARKS)})\s")
 STAMP_WORDS = "exported|generated|printed|created|downloaded|extracted|updated"
 _THINGS = "(rows?|records?|lines?|baskets?|transactions?|orders?|items?)"
+_MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_DATE_OR_TIME = rf"\d[./-]\d\d?[./-]\d|\d:\d\d|\d{{4}}-\d\d|\d{{8}}|\b({_MONTH})\w*\W+(\d\d?\w*\W+)?\d{{4}}"
 _REMARK = re.compile(
-    rf"((report|data|file|last)\s)?({STAMP_WORDS})(:|\s(on|at|by|from)\b|\s(?=\d)).*(\d{{4}}|\d[./:]\d).*"
+    rf"((report|data|file|last)\s)?({STAMP_WORDS})(:|\s(on|at|by|from)\b|\s(?=\d)).*({_DATE_OR_TIME}).*"
     r"|page\s\d+(\sof\s|/)\d+"
     rf"|\([\d,.]+\s{_THINGS}(\s\w+ed)?\)|[\d,.]+\s(rows?|baskets|transactions)(\s\w+ed)?\.?"
     rf"|(grand\s|sub)?totals?(\s{_THINGS}:?|:|(?=\t|\s[\d,.]+\s{_THINGS}))(\s*+[-$€£]?\d[\d,.]*+(\s{_THINGS})?)+"
@@ -45,6 +48,13 @@ def is_remark(row: Sequence[str]) -> bool:
 
 def is_comment(row: Sequence[str]) -> bool:
     return bool(COMMENT.match(" ".join(filled(row))))
+
+
+def has_an_item(row: Sequence[str], items: Collection[str]) -> bool:
+    """Whether it starts with one of `items`, or holds one that is no mere number. Then it is a basket."""
+    first, *others = filled(row)
+    # A comment that was split at spaces may mention an item.
+    return first in items or (first not in _COMMENT_MARKS and any(cell in items and is_wordy(cell) for cell in others))
 
 
 def is_wordy(cell: str) -> bool:
@@ -78,8 +88,7 @@ def title_rows(rows: Rows) -> int:
     if len(rows) > 1 and len(filled(rows[0])) > 1 and rows[0][:1] == ["#"] != rows[1][:1] and cells.are_even(rows):
         return 0
     start = next((at for at, row in enumerate(rows) if any(row)), 0)
-    top = next((at for at, row in enumerate(rows) if any(row) and not is_comment(row)), 0)
-    top = top if top > start else 0
+    top = _below_comments(rows, start)
     gap = next((at for at in range(max(top, start), min(len(rows), MOST_ROWS)) if not any(rows[at])), None)
     titles, body = rows[max(top, start) : gap], [] if gap is None else _trimmed(rows[gap:])
     if not titles or len(body) < 2 or not all(map(any, body)) or _recur(titles, body):
@@ -87,6 +96,15 @@ def title_rows(rows: Rows) -> int:
     is_phrase = len(titles) == len(filled(titles[0])) == 1 and " " in filled(titles[0])[0] and len(body) > 5
     is_title = is_phrase or (are_worded(titles, body) and all(len(filled(row)) < 3 for row in titles))
     return gap + 1 if gap and is_title else top
+
+
+def _below_comments(rows: Rows, start: int) -> int:
+    """0 if the row at `start` is no comment. A row that opens with an item such as `# 2 pencil` is none."""
+    if not rows or not is_comment(rows[start]):
+        return 0
+    items = {cell for row in rows if not is_comment(row) for cell in row}.difference(_COMMENT_MARKS)
+    top = next((at for at, row in enumerate(rows) if any(row) and (not is_comment(row) or filled(row)[0] in items)), 0)
+    return top if top > start else 0
 
 
 def doubtful_rows(rows: Rows) -> int:
