@@ -203,3 +203,17 @@ def test_large_json_lines_name_their_bad_line(read, monkeypatch, line):
     monkeypatch.setattr(jsonl, "_LARGE_BYTES", 0)
     with pytest.raises(bk.BasketryError, match="Line 61 of"):
         read("[1, 2]\n[3]\n" * 30 + line, "data.jsonl")
+
+
+@pytest.mark.parametrize("host", ["", "shop:443 "])
+@pytest.mark.parametrize("client", ["[::1]", "::1"])
+def test_a_client_with_an_ipv6_address(read, host, client):
+    line = f'{host}{client} - ann b [17/May/2015:10:05:03 +0000] "GET /a HTTP/1.1" 200 5\n'
+    assert list(read(line, format="log", basket="page", item=["client", "user"])) == [[client, "ann b"]]
+
+
+@pytest.mark.parametrize("repeats", [1, 40_000], ids=["small", "large"])
+@pytest.mark.parametrize("line", ["{}\n", '{{"items": {}}}\n'], ids=["arrays", "objects"])
+def test_json_texts_come_back_as_they_went_in(read, line, repeats):
+    baskets = read(line.format('[" tea ", "tea", "e\\u0301", "7", " ", ""]') * repeats, "data.jsonl")
+    assert baskets.labels == [" tea ", "7", "e\u0301", "tea"]

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from basketry.data.arrays import Flags
 from basketry.data.arrow import from_labels
+from basketry.data.figures import counted
 from basketry.errors import DataError, option
 from basketry.io.read.columns import Column, filled
 from basketry.io.read.file import File
@@ -70,7 +71,7 @@ def read_logs(name: str, files: Sequence[File], options: ReadOptions, job: Job) 
     client, page, status, agent = (columns[position] for position in judged.values())
     if sum(table.unreadable) > len(page):
         raise DataError(
-            f"{sum(table.unreadable):,} lines of {name} are not in Common or Combined Log Format.\n"
+            f"{name} has {counted(sum(table.unreadable), 'line')} not in Common or Combined Log Format.\n"
             f"Try: a table of events, with {option('basket')}, {option('item')} and {option('time')}"
         )
     rows = Rows(table, plan, columns, options)

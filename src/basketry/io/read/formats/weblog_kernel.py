@@ -83,10 +83,12 @@ class _Scanner:
     @cython.nogil
     @cython.exceptval(check=False)
     def _visitor(self, client: cython.longlong) -> cython.longlong:
-        bracket: cython.longlong = find(self.text, client + (self.text[client] == ord("[")), ord("["))
         ident: cython.longlong = self._next_word(client)
         user: cython.longlong = self._next_word(ident)
-        if self._next_word(user) < bracket and self._ends_in_port(client, ident - 1):
+        # Either of the first two words may be an IPv6 address in brackets.
+        bracket: cython.longlong = find(self.text, user, ord("["))
+        # Such an address also seems to end in a port, but then a dash follows it, and no client.
+        if self._next_word(user) < bracket and self._ends_in_port(client, ident - 1) and self.text[ident] != ord("-"):
             client, ident, user = ident, user, self._next_word(user)
         if not (
             client + 1 < ident and ident + 1 < user and user + 1 < bracket and fits(self.text, bracket - 1, _BRACKET)
@@ -123,7 +125,7 @@ class _Scanner:
         at += 1
         if fits(self.text, at, _HTTP) or fits(self.text, at, _HTTPS):
             at = find(self.text, at, ord("/")) + 2
-            while at < end and self.text[at] not in b"/ ":
+            while at < end and self.text[at] not in b"/ ?#":
                 at += 1
         start: cython.longlong = at
         while at < end and self.text[at] not in b" ?#":
