@@ -1,3 +1,7 @@
+import os
+
+import pytest
+
 import basketry as bk
 from basketry.explorer import vega
 
@@ -23,3 +27,26 @@ def test_the_libraries_are_bundled_once_for_a_user(tmp_path, monkeypatch):
     assert [vega.script(), vega.script()] == ["second", "second"]
     monkeypatch.setenv("XDG_CACHE_HOME", str(cached / "no folder can be made here"))
     assert vega.script() == "third"
+
+
+@pytest.mark.parametrize("damage", [0, 1, 9, -1])
+def test_a_cache_that_is_cut_short_or_of_another_version_is_not_used(tmp_path, monkeypatch, damage):
+    bundles = iter(["first", "second", "third"])
+    monkeypatch.setattr(vega.library(), "javascript_bundle", lambda: next(bundles))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    vega.script()
+    [cached] = (tmp_path / "basketry").iterdir()
+    cached.write_bytes(cached.read_bytes()[:damage])
+    assert vega.script() == "second"
+    monkeypatch.setattr(vega.library(), "__version__", "99.0")
+    assert vega.script() == "third"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="HOME names the home")
+def test_the_current_folder_is_never_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(vega.library(), "javascript_bundle", lambda: "bundle")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", "relative")
+    monkeypatch.setenv("HOME", "nowhere")
+    assert vega.script() == "bundle"
+    assert list(tmp_path.iterdir()) == []

@@ -23,7 +23,9 @@ def library() -> ModuleType:
 def script() -> str:
     """JavaScript that defines `vega`, `vegaLite` and `vegaEmbed`. Bundling takes a second, so it is cached."""
     # In zlib's format for the sake of its checksum: a damaged copy is made anew.
-    cached = _cache_folder() / f"vl-convert-{library().__version__}.js.zlib"
+    if (folder := _cache_folder()) is None:
+        return str(library().javascript_bundle())
+    cached = folder / f"vl-convert-{library().__version__}.js.zlib"
     with suppress(OSError, zlib.error):
         return zlib.decompress(cached.read_bytes()).decode()
     bundle = str(library().javascript_bundle())
@@ -34,8 +36,10 @@ def script() -> str:
     return bundle
 
 
-def _cache_folder() -> Path:
-    return expanded(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "basketry"
+def _cache_folder() -> Path | None:
+    """None without a home. A relative path would take a script for the page from whatever folder is current."""
+    places = (Path(os.environ.get("XDG_CACHE_HOME", "")), expanded("~/.cache"))
+    return next((place / "basketry" for place in places if place.is_absolute()), None)
 
 
 def to_svg(spec: Spec) -> str:
