@@ -58,6 +58,7 @@ def assert_same_from_disk(source, **options):
     on_disk, in_memory = bk.scan(source, **SMALL, **options), bk.read(source, **options)
     assert isinstance(on_disk, BasketsOnDisk)
     assert (len(on_disk), on_disk.labels) == (len(in_memory), in_memory.labels)
+    assert on_disk.notes[0] == in_memory.notes[0]
     assert on_disk.item_counts.tolist() == in_memory.item_counts.tolist()
     expected = as_dict(bk.itemsets(in_memory, min_support="1%"))
     assert as_dict(bk.itemsets(on_disk, min_support="1%")) == expected

@@ -1,6 +1,5 @@
 """Brings baskets and a result together: under one set of codes, and with the counts that the result already knows."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -47,21 +46,8 @@ def aligned(data: Any, result: Result, job: Job) -> Baskets:
     becomes = ItemLists(known.offsets[offsets_of(codes >= 0)], known.codes)
     change = partial(expanded, becomes=becomes, n_items=len(result.labels))
     if isinstance(baskets, BasketsOnDisk):
-        return _changed_as_read(baskets, change, result.labels, int(becomes.lengths().max(initial=0)), job)
+        return baskets.relabelled(change, result.labels, int(becomes.lengths().max(initial=0)), job)
     return replace(baskets, lists=job.run(lambda _: change(baskets.lists)), labels=result.labels)
-
-
-def _changed_as_read(
-    baskets: BasketsOnDisk, change: Callable[[ItemLists], ItemLists], labels: Labels, growth: int, job: Job
-) -> Baskets:
-    """`change` makes at most `growth` codes of `labels` from each code."""
-    from basketry.partitioned.baskets import SpilledBaskets
-    from basketry.partitioned.search import Searcher
-
-    assert isinstance(baskets, SpilledBaskets)
-    store = baskets.store.seen_through(change)
-    counts = Searcher(baskets.memory, job).count_items(store, len(labels))
-    return SpilledBaskets(store, labels, counts, baskets.longest * growth, baskets.memory, baskets.notes)
 
 
 def in_segment(baskets: Baskets, segment: Any) -> Baskets:

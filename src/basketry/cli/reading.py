@@ -1,14 +1,14 @@
 """FILE and the flags that say how to read it, for every command that takes baskets."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import click
 
 from basketry.api.large import scan
 from basketry.api.read import read
-from basketry.cli.options import given, together
+from basketry.cli.options import given, job_flags, together
 from basketry.cli.program import remark
 from basketry.data.baskets import Baskets
 from basketry.io.read.options import FORMATS, LOG_EXTRAS, PERIODS, TITLES
@@ -67,8 +67,8 @@ class Input:
         A command that has `--memory-limit` can take baskets that stay on the disk.
         """
         flags = click.get_current_context().params
-        how = {name: flags[name] for name in ("threads", "progress", "memory_limit") if name in flags}
-        baskets = (scan if "memory_limit" in how else read)(self.source, **how, **self.options)
+        reader = partial(scan, memory_limit=flags["memory_limit"]) if "memory_limit" in flags else read
+        baskets = reader(self.source, **job_flags(), **self.options)
         remark(*baskets.notes)
         return baskets
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, MutableMapping
 from basketry.core.families import Families
 from basketry.data.arrays import Ints
 from basketry.data.baskets import Baskets
+from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.query import Query
 from basketry.runtime.job import Job
@@ -36,6 +37,12 @@ class BasketsOnDisk(Baskets, ABC):
     @abstractmethod
     def count_support(self, itemsets: ItemLists, job: Job) -> Ints:
         """As `support.count_support` when timed, in one pass."""
+
+    @abstractmethod
+    def relabelled(
+        self, change: Callable[[ItemLists], ItemLists], labels: Labels, growth: int, job: Job
+    ) -> "BasketsOnDisk":
+        """Changed as they are read. `change` makes at most `growth` codes of `labels` of each code."""
 
     @abstractmethod
     def within(self, memory_limit: int) -> "BasketsOnDisk":

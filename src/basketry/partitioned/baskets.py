@@ -39,6 +39,13 @@ class SpilledBaskets(BasketsOnDisk):
             f"Try: a sample drawn from their file, or a higher {option('memory_limit')}"
         )
 
+    def relabelled(
+        self, change: Callable[[ItemLists], ItemLists], labels: Labels, growth: int, job: Job
+    ) -> "SpilledBaskets":
+        store = self.store.seen_through(change)
+        counts = Searcher(self.memory, job).count_items(store, len(labels))
+        return SpilledBaskets(store, labels, counts, self.longest * growth, self.memory, self.notes)
+
     def within(self, memory_limit: int) -> "SpilledBaskets":
         memory = working_memory(memory_limit)
         return SpilledBaskets(self.store, self.labels, self.item_counts, self.longest, memory, self.notes)

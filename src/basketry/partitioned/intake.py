@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -41,7 +40,7 @@ def take_in(source: Any, options: ReadOptions, limit: int | None, job: Job) -> B
             intake.add((ItemLists(each.offsets, each.codes), new_code, n) for each, new_code, n in coded)
         if not intake.store.rows:
             raise DataError(f"There are no baskets in {parts.name}.\nCheck that it is the right data.")
-        baskets = intake.finish(labels.settle(intake.counts, parts.name, options), partial(labels.note, parts.name))
+        baskets = intake.finish(labels, parts.name, options)
         if isinstance(baskets, SpilledBaskets):
             unless_done.pop_all()
         return baskets
@@ -100,12 +99,13 @@ class _Intake:
             with closing(joined(keyed, searcher.memory, searcher.cells_at_once, searcher.job)) as baskets:
                 self.add((lists, same, len(same)) for lists in baskets)
 
-    def finish(self, settled: Baskets, note: "partial[str]") -> Baskets:
+    def finish(self, so_far: LabelsSoFar, name: str, options: ReadOptions) -> Baskets:
+        settled = so_far.settle(self.counts, name, options)
         labels, searcher = settled.labels, self._searcher
         new_code = np.full(len(settled), -1, np.int32)
         new_code[settled.lists.lengths() > 0] = settled.lists.codes
         store = self.store.seen_through(lambda lists: lists.into_sets(new_code, len(labels)))
-        notes: tuple[str, ...] = (note(store.rows, len(labels)),)
+        notes: tuple[str, ...] = (so_far.note(name, store.rows, len(labels)),)
         if Group(range(0), store).nbytes <= searcher.memory:
             return Baskets(searcher.job.run(lambda _: store.load(), title="Loading"), labels, notes=notes)
         if len(settled.lists.codes) > len(labels):

@@ -51,7 +51,9 @@ class LabelsSoFar:
         labels = labelling.joined([labelling.as_spelled(part) for part in parts] if self._untyped else parts)
         lengths = np.append(_by_use(listed(labels), counts) if options.fold_case else np.ones_like(counts), 0)
         codes = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-        return Found(offsets_of(lengths), codes, labels, "", self._untyped).as_whole(name, options)
+        found = Found(offsets_of(lengths), codes, labels, "", self._untyped)
+        self._skipped += found.relabelled(options).skipped
+        return found.as_whole(name, options)
 
     def note(self, name: str, n_baskets: int, n_items: int) -> str:
         return reading_note(name, " and ".join(self._how), n_baskets, n_items, self._skipped)
