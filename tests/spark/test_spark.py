@@ -65,6 +65,11 @@ def test_top_gives_the_rows_of_one_machine_in_their_order(bs, frame, options):
     assert found == [row._asdict() for row in bk.itemsets(LISTS, **options)]
 
 
+def test_a_top_beyond_what_spark_can_limit_is_refused(bs, frame):
+    with pytest.raises(bk.BasketryError, match="top can be at most 2,147,483,647"):
+        bs.itemsets(frame, top=2**31, min_count=500)
+
+
 def test_a_group_larger_than_its_memory(bs, spark):
     lists = skewed(12_000)
     found = bs.itemsets(frame_of(spark, lists), min_count=20, kind="closed", groups=1, memory_limit="1MB")

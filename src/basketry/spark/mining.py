@@ -22,6 +22,7 @@ from basketry.spark.frames import BasketFrame, Columns, rows_and_cores
 from basketry.spark.results import generator_frame, itemset_frame, rule_frame
 
 _MORE_ITEMS = 8
+_LARGEST_LIMIT = 2**31 - 1
 
 
 def itemsets(
@@ -51,7 +52,7 @@ def itemsets(
         groups: The number of tasks that search. By default one for each core, or as many as keep a group near 1 GB.
         memory_limit: For each task. By default, its share of what is free on its machine.
     """
-    top = check.optional_whole_number("top", top)
+    top = None if top is None else check.whole_number("top", top, at_most=_LARGEST_LIMIT)
     # Whether an itemset is maximal depends on the threshold, and whether it is a generator on other groups.
     rising = top if kind in ("all", "closed") else None
     if rising and min_support is None and min_count is None:
