@@ -1,11 +1,11 @@
 """Parquet: a file, a folder of them, and the files in which `Baskets.write` keeps baskets whole."""
 
 import copy
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,11 +23,13 @@ from basketry.io.read.found import Found
 from basketry.io.read.frames import are_flag_types, sample_of, stored_index
 from basketry.io.read.labels import joined
 from basketry.io.read.table import Batch, Table
-from basketry.io.saved import read_stamp
+from basketry.io.saved import Stamp, read_stamp
 from basketry.runtime.job import Job
 
-_CELLS_PER_BATCH = 1 << 20
+_CELLS_PER_BATCH = 1 << 18
 _FEWEST_ROWS_PER_BATCH = 1 << 12
+_NANOSECONDS_PER_CELL = 5
+_LEAST_BYTES_PER_PLAIN_TEXT = 4
 
 
 class ParquetTable(Table):
@@ -35,8 +37,10 @@ class ParquetTable(Table):
         self.name, self._file = file.name, file
         self._row_groups: Sequence[int] | None = None
         self._rows_of_each: int | None = None
-        with self._opened() as stored:
-            self._schema, self.stamp = stored.schema_arrow, read_stamp(stored.metadata.metadata, file.name)
+        with self._opened() as reader:
+            stored = reader()
+            self._schema, self._about = stored.schema_arrow, stored.metadata
+            self.stamp = read_stamp(self._about.metadata, file.name)
         self.headings, self.index = self._schema.names, stored_index(self._schema)
         if self.stamp and self.stamp.holds != "Baskets":
             raise DataError(f"{self.name} holds saved {self.stamp.holds}, not baskets.\nTry: basketry.load")
@@ -44,25 +48,35 @@ class ParquetTable(Table):
             raise DataError(f"{self.name} has two columns of one name.\nTry: renaming one")
 
     def sample(self) -> list[list[Any]]:
-        with self._opened() as stored:
-            first = next(stored.iter_batches(self.sample_size), None)
+        with self._opened() as reader:
+            first = next(reader(metadata=self._about).iter_batches(self.sample_size), None)
             return [[] for _ in self.headings] if first is None else sample_of(first)
 
     def batches(self, positions: Sequence[int], job: Job) -> Iterator[Batch]:
-        names = [self.headings[position] for position in positions]
-        with self._opened() as stored:
-            read = partial(stored.iter_batches, columns=names, use_threads=job.threads > 1)
-            if self._rows_of_each is None:
-                batches = read(_batch_rows(names), self._row_groups)
-            else:
-                heads = (islice(read(self._rows_of_each, [group]), 1) for group in self._row_groups or ())
-                batches = chain.from_iterable(heads)
-            for batch in batches:
-                yield batch.select(names).columns
+        """Threads decode runs of row groups while the caller works on the batches before."""
+        names, sizes = [self.headings[position] for position in positions], self.row_group_sizes()
+        groups = range(len(sizes)) if self._row_groups is None else self._row_groups
+        if not (filled := [group for group in groups if sizes[group]]):
+            return
+
+        def decode(run: list[int], _: object) -> Iterator[pa.RecordBatch]:
+            stored = reader(metadata=self._about, read_dictionary=self._coded_texts(run[0], names))
+            batches = stored.iter_batches(rows, run, names, use_threads=len(runs) < job.threads and len(names) > 1)
+            return islice(batches, 1 if self._rows_of_each else None)
+
+        with self._opened() as reader:
+            cells = sum(chunk.num_values for _, chunk in self._chunks(filled[0], names)) / sizes[filled[0]]
+            rows = self._rows_of_each or _batch_rows(cells)
+            runs = list(_runs(filled, sizes, 0 if self._rows_of_each else rows))
+            job = job.for_step(int(_NANOSECONDS_PER_CELL * cells * sum(sizes[group] for group in filled)))
+            with closing(
+                job.stream(decode, runs, title="Reading", size_of=pa.RecordBatch.get_total_buffer_size)
+            ) as decoded:
+                for batch in decoded:
+                    yield batch.select(names).columns
 
     def row_group_sizes(self) -> list[int]:
-        with self._opened() as stored:
-            return [stored.metadata.row_group(group).num_rows for group in range(stored.num_row_groups)]
+        return [self._about.row_group(group).num_rows for group in range(self._about.num_row_groups)]
 
     def within(self, row_groups: Sequence[int], rows_of_each: int | None = None) -> "ParquetTable":
         """A table whose batches are only these row groups, or the first rows of each."""
@@ -81,19 +95,39 @@ class ParquetTable(Table):
         batches = (dict(zip(self.headings, each, strict=True)) for each in self.batches(range(len(self.headings)), job))
         kind = self._schema.field(ITEMS).type.value_type
         if whole:
-            yield _restored(batches, kind, self.stamp.labels)
+            yield _restored(batches, kind, self.stamp)
         else:
             yield from (_restored(iter([batch]), kind, None) for batch in batches)
 
+    def _chunks(self, group: int, names: list[str]) -> list[tuple[int, pq.ColumnChunkMetaData]]:
+        """How a row group stores these columns, each with its number in the file."""
+        chunks, wanted = map(self._about.row_group(group).column, range(self._about.num_columns)), set(names)
+        return [
+            (number, chunk)
+            for number, chunk in enumerate(chunks)
+            if chunk.path_in_schema in wanted or chunk.path_in_schema.rsplit(".", 2)[0] in wanted
+        ]
+
+    def _coded_texts(self, group: int, names: list[str]) -> list[int]:
+        """The columns that store their texts as codes, and can be read as such. Saved keys must keep their type."""
+        return [
+            number
+            for number, chunk in self._chunks(group, [ITEMS] if self.stamp else names)
+            if self._about.schema.column(number).logical_type.type == "STRING"
+            and chunk.has_dictionary_page
+            and chunk.total_uncompressed_size < _LEAST_BYTES_PER_PLAIN_TEXT * chunk.num_values
+        ]
+
     @contextmanager
-    def _opened(self) -> Iterator[pq.ParquetFile]:
+    def _opened(self) -> Iterator[Callable[..., pq.ParquetFile]]:
+        """What makes a reader. Threads share the file, and each needs a reader of its own."""
         content = self._file.content if self._file.compression is None else self._file.whole()
         # PyArrow would take a bare name such as s3://... for a place on the network.
         with (
             _damage_named(self.name),
             pa.BufferReader(content) if isinstance(content, bytes) else pa.OSFile(str(content)) as stream,
         ):
-            yield pq.ParquetFile(stream, pre_buffer=False, buffer_size=1 << 16)
+            yield partial(pq.ParquetFile, stream, pre_buffer=False, buffer_size=1 << 16)
 
 
 class ParquetFolder(Table):
@@ -120,7 +154,7 @@ class ParquetFolder(Table):
             # A scan of the whole folder reads ahead without bound.
             for part in self._data.get_fragments():
                 for batch in part.to_batches(
-                    self._data.schema, names, batch_size=_batch_rows(names), batch_readahead=1
+                    self._data.schema, names, batch_size=_batch_rows(len(names)), batch_readahead=1
                 ):
                     yield batch.columns
 
@@ -128,17 +162,31 @@ class ParquetFolder(Table):
         return are_flag_types(self._data.schema, self.index)
 
 
-def _batch_rows(names: Sequence[str]) -> int:
-    return max(_FEWEST_ROWS_PER_BATCH, _CELLS_PER_BATCH // (4 * len(names)))
+def _batch_rows(cells_per_row: float) -> int:
+    return max(_FEWEST_ROWS_PER_BATCH, int(_CELLS_PER_BATCH / max(1, cells_per_row)))
 
 
-def _restored(batches: Iterator[dict[str, pa.Array]], kind: pa.DataType, unused: pa.Array | None) -> Found:
+def _runs(groups: list[int], sizes: list[int], fewest_rows: int) -> Iterator[list[int]]:
+    """Small row groups go together."""
+    run, rows = [], 0
+    for group in groups:
+        run.append(group)
+        if (rows := rows + sizes[group]) >= fewest_rows:
+            yield run
+            run, rows = [], 0
+    if run:
+        yield run
+
+
+def _restored(batches: Iterator[dict[str, pa.Array]], kind: pa.DataType, stamp: Stamp | None) -> Found:
+    """With the stamp they are all the rows, and get back the labels that none of them has."""
     encoder, others = Encoder(ITEMS), dict[str, list[pa.Array]]()
     for batch in batches:
         encoder.add(batch.pop(ITEMS))
         for name, values in batch.items():
             others.setdefault(name, []).append(values)
-    items = encoder.column()
+    # A dictionary may hold labels that these rows lack.
+    items = encoder.column() if stamp else encoder.column().within(None)
     columns = {name: pa.concat_arrays(parts) for name, parts in others.items()}
     attributes = {
         name.removeprefix(ATTRIBUTE_PREFIX): _attribute(values)
@@ -147,8 +195,8 @@ def _restored(batches: Iterator[dict[str, pa.Array]], kind: pa.DataType, unused:
     }
     rows = to_numpy(columns[SOURCE_ROWS]) if SOURCE_ROWS in columns else None
     labels = to_labels(_as_saved(items.values, kind))
-    if unused is not None:
-        labels = joined([labels, to_labels(unused)]) if len(labels) else to_labels(unused)
+    if stamp and stamp.labels is not None:
+        labels = joined([labels, to_labels(stamp.labels)]) if len(labels) else to_labels(stamp.labels)
     found = Found(offsets_of([] if items.lengths is None else items.lengths), items.codes, labels, "saved baskets")
     return replace(found, details={"ids": columns.get(IDS), "source_rows": rows, "attributes": attributes})
 
