@@ -3,7 +3,9 @@
 import json
 
 import numpy as np
+import openpyxl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -12,6 +14,7 @@ import basketry as bk
 from basketry.io.read.file import BLOCK_BYTES, File
 from basketry.io.read.formats.json_numbers import read_number_arrays
 from basketry.io.read.options import ReadOptions
+from basketry.io.read.parts import Parts
 from basketry.runtime.job import Job
 
 
@@ -70,3 +73,31 @@ def test_more_labels_than_the_cache_holds(spell, tmp_path):
     (path := tmp_path / "many.csv").write_text("".join(f"{first},{second}\n" for first, second in rows), "utf-8")
     assert list(bk.read(path, format="baskets", header=False)) == rows
     assert list(bk.read(pa.table({"items": rows}))) == rows
+
+
+@pytest.mark.parametrize("kind", [pa.string(), pa.large_string(), pa.string_view()], ids=str)
+@pytest.mark.parametrize("rows_per_group", [1000, 1 << 20])
+def test_parquet_texts_that_are_stored_as_codes(kind, rows_per_group, tmp_path):
+    items = [None if n % 50 == 0 else f"item {n % 7 + n // 9000}" for n in range(300_000)]
+    table = pa.table({"order": [f"o{n // 3}" for n in range(len(items))], "item": pa.array(items, kind)})
+    pq.write_table(table, tmp_path / "a.parquet", row_group_size=rows_per_group)
+    baskets = bk.read(tmp_path / "a.parquet", threads=2)
+    assert list(baskets) == [[item for item in items[at : at + 3] if item] for at in range(0, len(items), 3)]
+    assert baskets.ids.to_pylist()[-1] == "o99999"
+
+
+def test_only_whole_saved_baskets_have_the_labels_that_no_row_uses(tmp_path):
+    bk.read([["a", "b"]] * 999 + [["c"]]).take(np.arange(999)).write(path := tmp_path / "a.parquet")
+    assert bk.read(path).labels == ["a", "b", "c"]
+    assert [part.labels for part in Parts(path, ReadOptions()).read(Job(1))] == [["a", "b"]]
+
+
+@pytest.mark.parametrize(("keys", "lists"), [([1, 2, 3], [[0, 5], [], [7, 5]]), ([1, 2, 1], [[0, 7, 5], []])])
+def test_a_sheet_of_numbered_baskets(keys, lists, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Basket", "Item 1", "Item 2", "Item 3"])
+    for key, items in zip(keys, [[0, 5], [], [7, 5, " "]], strict=True):
+        book.active.append([key, *items])
+    book.save(tmp_path / "a.xlsx")
+    baskets = bk.read(tmp_path / "a.xlsx")
+    assert (list(baskets), baskets.ids.to_pylist()) == (lists, sorted(set(keys)))

@@ -1,17 +1,20 @@
 """The baskets of a sheet. Its cells are read as text, so it gives the baskets that it would as CSV."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 from string import digits
 from typing import Any
 
 import numpy as np
 
 from basketry.data.arrays import Codes
-from basketry.data.arrow import from_labels
+from basketry.data.arrow import from_labels, from_numpy
 from basketry.data.lists import offsets_of
 from basketry.data.texts import Texts
 from basketry.io.read import cells
 from basketry.io.read.cells import Rows
+from basketry.io.read.columns import cell_text
 from basketry.io.read.file import File
 from basketry.io.read.formats.xlsx import Sheet, coded, read_sheet
 from basketry.io.read.found import Found, without_unused
@@ -43,6 +46,8 @@ def open_workbook(file: File, options: ReadOptions) -> Opened:
     last = body.rows(slice(-LAST_ROWS, None))
     if footer := Footers(name, options, is_table, are_words=False).among(last):
         body, file.n_footer_rows = Sheet(name, body.cells[: footer[0] - len(last)]), len(footer)
+    if is_table and _are_numbered_lists(body, shape, first, options):
+        return Opened(name, lambda _: _numbered_baskets(body, first[shape.header or 0][0]))
     if is_table:
         return Opened.of_table(_SheetTable(body, shape, first), options)
     interruptions = Interruptions.below(opening[:start], first[shape.first_row :], name, options, are_words=False)
@@ -50,12 +55,33 @@ def open_workbook(file: File, options: ReadOptions) -> Opened:
 
 
 def _baskets_in(body: Sheet, above: str) -> Found:
-    grid, texts = coded(body.cells)
-    labels = from_cells(Texts.of(texts))
-    is_filled = (labels.lengths() > 0)[grid]
-    lengths, codes = np.count_nonzero(is_filled, axis=1), grid[is_filled]
-    used, _ = without_unused(codes, labels)
-    return Found(offsets_of(lengths[lengths > 0]), codes, used, "a basket a row" + above, untyped=True)
+    found = _lists(body.cells, "a basket a row" + above).without_blanks()
+    return replace(found, offsets=np.unique(found.offsets))
+
+
+def _numbered_baskets(body: Sheet, heading: str) -> Found:
+    found = _lists(body.cells, f"a basket a row (basket: {heading})", first_column=1)
+    labels, _ = without_unused(found.codes, found.labels)
+    return replace(found, labels=labels, details={"ids": from_numpy(np.arange(1, len(body.cells) + 1))})
+
+
+def _lists(rows: list[list[Any]], how: str, first_column: int = 0) -> Found:
+    """One long basket pads every row to its length, so the padding goes before anything else looks at it."""
+    ends = (len(row) - row.count("") for row in rows)
+    lists = [row[first_column : None if "" in row[:end] else end] for row, end in zip(rows, ends, strict=True)]
+    codes, texts = coded([list(chain.from_iterable(lists))])
+    return Found(offsets_of(list(map(len, lists))), codes.ravel(), from_cells(Texts.of(texts)), how, untyped=True)
+
+
+def _are_numbered_lists(body: Sheet, shape: Shape, rows: Rows, options: ReadOptions) -> bool:
+    """Whether such lists follow `Basket` 1, 2, 3…, as `write` saves them. No row is then a total or part of another."""
+    return (
+        shape.header is not None
+        and len(rows[0]) > 1
+        and headings.names_basket(rows[shape.header][0])
+        and all(cell_text(row[0]) == str(number) for number, row in enumerate(body.cells, 1))
+        and _only_numbers_items(shape, [row[1:] for row in rows], options)
+    )
 
 
 def _only_numbers_items(shape: Shape, rows: Rows, options: ReadOptions) -> bool:
