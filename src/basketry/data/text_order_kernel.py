@@ -199,17 +199,24 @@ def search(
     high: cython.longlong
     middle: cython.longlong
     depth: cython.longlong
+    low_depth: cython.longlong
+    high_depth: cython.longlong
     wanted: cython.ulonglong
     held: cython.ulonglong
     with cython.nogil:
         for at in range(rows.shape[0]):
-            low, high, depth = 0, offsets.shape[0] - 1, 0
+            low, high, depth, low_depth, high_depth = 0, offsets.shape[0] - 1, 0, 0, 0
             while low < high:
                 middle = (low + high) >> 1
                 wanted = _key(wanted_data, wanted_offsets[at] + depth, wanted_offsets[at + 1])
                 held = _key(data, offsets[middle] + depth, offsets[middle + 1])
                 if wanted != held:
-                    low, high, depth = middle + 1 if wanted > held else low, high if wanted > held else middle, 0
+                    if wanted > held:
+                        low, low_depth = middle + 1, depth
+                    else:
+                        high, high_depth = middle, depth
+                    # What the wanted text shares with both bounds, it shares with all between them.
+                    depth = min(low_depth, high_depth)
                 elif wanted & _GOES_ON:
                     depth += _KEY_BYTES
                 else:
