@@ -208,10 +208,15 @@ def in_use(lists: Iterable[ItemLists], n_labels: int) -> tuple[list[int], Codes]
     return used.tolist(), place_of
 
 
-def _used(parts: Iterable[Codes], n_codes: int) -> tuple[Ints, Codes]:
-    is_used, place_of = np.zeros(n_codes, np.bool_), np.zeros(n_codes, np.int32)
+def used_codes(parts: Iterable[Codes], n_codes: int) -> Ints:
+    """Each code that occurs, in ascending order."""
+    is_used = np.zeros(n_codes, np.bool_)
     for codes in parts:
         lists_kernel.mark_codes(codes, is_used.view(np.uint8))
-    used = np.flatnonzero(is_used)
+    return np.flatnonzero(is_used)
+
+
+def _used(parts: Iterable[Codes], n_codes: int) -> tuple[Ints, Codes]:
+    used, place_of = used_codes(parts, n_codes), np.zeros(n_codes, np.int32)
     place_of[used] = np.arange(len(used), dtype=np.int32)
     return used, place_of

@@ -169,13 +169,15 @@ def encode(lists: ItemLists, numbers: Codes, format: str, first: int) -> Bytes:
 
 def item_numbers(baskets: Baskets) -> Codes:
     """The labels as 32-bit integers. Refuses any other label."""
-    for label in baskets.labels:
+    labels = baskets.labels
+    # Labels ascend, so among numbers only the two ends can be out of range.
+    for label in labels if labels.numbers is None else [*labels[:1], *labels[-1:]]:
         if not (type(label) is int or isinstance(label, Integral)) or not 0 <= int(label) <= LARGEST_ITEM:
             raise DataError(
                 f"A Quest file holds only items numbered from 0 to {LARGEST_ITEM:,}, not {label!r}.\n"
                 "Write Parquet or CSV, which keep any label."
             )
-    return np.array(baskets.labels, np.int32)
+    return np.array(labels, np.int32)
 
 
 def numbered_baskets(lists: ItemLists) -> Baskets:

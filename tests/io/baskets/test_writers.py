@@ -176,3 +176,18 @@ def test_order_lines_keep_any_keys_with_any_items(keys, rows, tmp_path):
     again = bk.read(path)
     assert list(again) == list(rows)
     assert again.ids.to_pylist() == list(keys)
+
+
+@pytest.mark.parametrize("key", [int, "order, no. {:020}".format])
+def test_order_lines_with_more_labels_than_the_cache_holds(key, tmp_path):
+    rows = [[f"item {n}", f"odd, {n % 7}"][: n % 3] for n in range(120_000)]
+    ids = list(map(key, range(len(rows))))
+    replace(bk.read(rows), ids=pa.array(ids)).write(tmp_path / "a.csv", format="order-lines")
+    lines = [[str(each), item] for each, row in zip(ids, rows, strict=True) for item in row or [""]]
+    assert list(csv.reader((tmp_path / "a.csv").read_text().splitlines())) == [["basket", "item"], *lines]
+
+
+@pytest.mark.parametrize("label", [-1, 2**31])
+def test_quest_refuses_a_number_out_of_range(label, tmp_path):
+    with pytest.raises(bk.BasketryError, match=f"not {label}"):
+        bk.read([[5, label], [6]]).write(tmp_path / "a", format="quest")

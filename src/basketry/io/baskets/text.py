@@ -32,13 +32,23 @@ def write_lines(
     spell: Callable[[Any], str] = str,
     quote: str = "",
     inner: str = "",
+    line_per_item: bool = False,
 ) -> None:
     """A line for each row of the columns, which hold lists or numbers. See `Layout` for the options."""
     stored = {str(position): column for position, column in enumerate(columns)}
     # A result takes its length from its counts, which are not written.
     counts = np.broadcast_to(np.int8(0), len(columns[0]))
     rows = Result(stored=stored | {"count": counts}, labels=labels, n_baskets=len(counts), min_count=1)
-    layout = Layout(list(stored), marks, separator=separator, label=spell, cell=str, quote=quote, inner=inner)
+    layout = Layout(
+        list(stored),
+        marks,
+        separator=separator,
+        label=spell,
+        cell=str,
+        quote=quote,
+        inner=inner,
+        line_per_item=line_per_item,
+    )
     write_text(Source(rows, job, None), file, layout)
 
 

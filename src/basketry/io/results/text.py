@@ -10,7 +10,7 @@ import numpy as np
 
 from basketry.data.arrays import Bytes, Ints
 from basketry.data.family_stream import FamilyStream
-from basketry.data.labels import Labels
+from basketry.data.labels import Labels, used_codes
 from basketry.data.lists import ItemLists
 from basketry.data.printable import printable
 from basketry.data.result import Column, Result
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _LONGEST_NUMBER = len("-2.2250738585072014e-308")
 _BLOCK_BYTES = 1 << 20
+_MANY_LABELS = 1 << 14
 _FEW_ITEMS = 4
 """Up to this `min_len`, it costs little to pass over the members that are too short."""
 
@@ -45,6 +46,8 @@ class Layout(NamedTuple):
     inner: str = ""
     """What else a plain word may hold, besides `-`, if not at its ends."""
     not_finite: tuple[str, str, str] = ("inf", "-inf", "nan")
+    line_per_item: bool = False
+    """For a key and a list, with a line break as the separator: whether the key stands before every item."""
 
 
 def marks_around(openings: Sequence[str], closings: Sequence[str], between: str, start: str, end: str) -> list[str]:
@@ -56,6 +59,8 @@ def marks_around(openings: Sequence[str], closings: Sequence[str], between: str,
 def write_text(source: Source, file: BinaryIO, layout: Layout) -> int:
     encoder = _Encoder(layout, source.summary, on_terminal=file.isatty())
     header, rows = layout.header.encode(), 0
+    if isinstance(source.rows, Result) and len(source.rows.labels) > _MANY_LABELS:
+        encoder.spell_labels_of(source.rows)
     with (
         closing(source.rows.map_families(encoder.encode_families, free_bytes=source.free_bytes))
         if isinstance(source.rows, FamilyStream)
@@ -93,6 +98,11 @@ class _Encoder:
         self._labels = self._pool(summary.labels, layout.label, layout.separator)
         self.buffers = Buffers()
 
+    def spell_labels_of(self, rows: Result) -> None:
+        """All at once and in their order, which misses the cache far less than as the rows ask for them."""
+        codes = (each.codes for each in rows.stored.values() if isinstance(each, ItemLists))
+        self._labels.add(used_codes(codes, len(rows.labels)).astype(np.int32))
+
     def encode(self, batch: Result) -> _Lines:
         text, offsets = self._rows(batch)
         return _Lines(text, int(offsets[-1]), len(batch))
@@ -123,13 +133,24 @@ class _Encoder:
     def _rows(self, batch: Result, first_column: int = 0) -> tuple[Bytes, Ints]:
         """Their text, and its offsets."""
         columns, marks = self._layout.columns[first_column:], self._marks[first_column:]
-        fields, sizes = zip(*(self._field(batch.column(name)) for name in columns), strict=True)
+        values = list(map(batch.column, columns))
+        made = self._key_and_lines(*values) if self._layout.line_per_item else map(self._field, values)
+        fields, sizes = zip(*made, strict=True)
         out = self.buffers.take(sum(sizes) + len(batch) * sum(map(len, marks)) + SPARE)
         first = text_kernel.Field().open_with(marks[-1], None, out)
         for field, mark in reversed(list(zip(fields, marks, strict=False))):
             first = field.open_with(mark, first, out)
         first.write_rows(offsets := np.zeros(len(batch) + 1, np.int64))
         return out, offsets
+
+    def _key_and_lines(self, keys: Column, lists: Any) -> list[tuple[text_kernel.Field, int]]:
+        """As `_field` of each. A key is a number or a list of one."""
+        if isinstance(keys, ItemLists):
+            size = self._labels.hold(np.repeat(keys.codes, lists.lengths()))
+        else:
+            size = _LONGEST_NUMBER * len(lists.codes)
+        size += self._labels.hold(lists.codes) + len(lists.codes) * sum(map(len, self._marks))
+        return [self._field(keys), (text_kernel.LinesField(lists.offsets, lists.codes, *self._labels.arrays()), size)]
 
     def _field(self, values: Column) -> tuple[text_kernel.Field, int]:
         """The field that writes a column, and the most bytes that it takes."""

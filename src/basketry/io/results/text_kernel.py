@@ -18,6 +18,8 @@ SPARE = 32
 
 WORD_BYTES = cython.declare(cython.const[cython.int], 32)
 SLOT_BITS = cython.declare(cython.const[cython.int], 10)
+LABELS_IN_CACHE = cython.declare(cython.const[cython.int], 1 << 16)
+ITEMS_AHEAD = cython.declare(cython.const[cython.int], 128)
 
 
 @cython.cfunc
@@ -79,6 +81,10 @@ class ListField(Field):
     starts: cython.const[cython.longlong][::1]
     lengths: cython.const[cython.int][::1]
     separator_length: cython.int
+    fetched_to: cython.longlong
+    """Up to this item, the labels are in the processor's cache."""
+    fetched: cython.longlong
+    """Only keeps the compiler from leaving out what `fetch` reads."""
 
     def __init__(
         self,
@@ -91,6 +97,7 @@ class ListField(Field):
     ) -> None:
         self.offsets, self.codes, self.pool = offsets, codes, pool
         self.starts, self.lengths, self.separator_length = starts, lengths, separator_length
+        self.fetched_to = codes.shape[0] if starts.shape[0] < LABELS_IN_CACHE else 0
 
     @cython.cfunc
     @cython.nogil
@@ -98,9 +105,51 @@ class ListField(Field):
     def write(self, row: cython.longlong, at: cython.longlong) -> cython.longlong:
         first: cython.longlong = self.offsets[row]
         last: cython.longlong = self.offsets[row + 1]
+        if last > self.fetched_to:
+            self.fetch(first, last)
         at = put(self.opening, 0, self.opening_length, self.out, at)
         at = put_labels(self.codes, first, last, self.pool, self.starts, self.lengths, self.out, at)
         return self.following.write(row, at - (self.separator_length if last > first else 0))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def fetch(self, first: cython.longlong, last: cython.longlong) -> cython.void:
+        """These items and some more. In loops this short, the waits for memory overlap."""
+        last = min(last + ITEMS_AHEAD, self.codes.shape[0])
+        total: cython.longlong = 0
+        item: cython.longlong
+        for item in range(first, last):
+            total += self.starts[self.codes[item]] + self.lengths[self.codes[item]]
+        for item in range(first, last):
+            total += self.pool[self.starts[self.codes[item]]]
+        self.fetched, self.fetched_to = total, last
+
+
+@cython.final
+@cython.cclass
+class LinesField(ListField):
+    """A list whose separator ends a line. Each further line starts as the row does."""
+
+    row_start: cython.longlong
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def write(self, row: cython.longlong, at: cython.longlong) -> cython.longlong:
+        first: cython.longlong = self.offsets[row]
+        last: cython.longlong = self.offsets[row + 1]
+        item: cython.longlong
+        if last > self.fetched_to:
+            self.fetch(first, last)
+        at = put(self.opening, 0, self.opening_length, self.out, at)
+        shared: cython.longlong = at - self.row_start
+        for item in range(first, last):
+            if item > first:
+                at = put(self.out, self.row_start, shared, self.out, at)
+            at = put_labels(self.codes, item, item + 1, self.pool, self.starts, self.lengths, self.out, at)
+        self.row_start = self.following.write(row, at - (self.separator_length if last > first else 0))
+        return self.row_start
 
 
 @cython.cclass

@@ -41,11 +41,15 @@ class LabelPool:
         if (size := kernel.measure(codes, self._lengths)) >= 0:
             return size
         with self._growing:
-            try:
-                self._add(kernel.absent(codes, self._lengths))
-            except UnicodeEncodeError as error:
-                raise DataError(f"{error.object!r:.200} is not valid Unicode, so it cannot be written.") from error
+            self.add(kernel.absent(codes, self._lengths))
         return kernel.measure(codes, self._lengths)
+
+    def add(self, codes: Codes) -> None:
+        """Spell labels that are all new and distinct. One thread at a time."""
+        try:
+            self._add(codes)
+        except UnicodeEncodeError as error:
+            raise DataError(f"{error.object!r:.200} is not valid Unicode, so it cannot be written.") from error
 
     def arrays(self) -> tuple[Bytes, Ints, Codes, int]:
         """The pool, the starts, the lengths and the length of the separator, good for all that is held by now."""
@@ -59,23 +63,21 @@ class LabelPool:
         if labels.is_text:
             texts = labels.texts()
             is_odd = texts.marked(first=self._odd_at_ends, anywhere=self._odd_within, last=self._odd_at_ends)
-            plain, odd = np.flatnonzero(~is_odd), np.flatnonzero(is_odd)
-            self._put(codes[plain], texts.take(plain) if len(odd) else texts, self._quote)
+            odd = np.flatnonzero(is_odd)
+            self._put(codes[~is_odd], texts.take(np.flatnonzero(~is_odd)) if len(odd) else texts, self._quote)
             codes, labels = codes[odd], labels.take(odd)
         if len(codes):
             self._put(codes, Texts.of(list(map(self._spell, labels))))
 
     def _put(self, codes: Codes, texts: Texts, quote: str = "") -> None:
         before, after = quote.encode(), (quote + self._separator).encode()
-        bounds = self._used + texts.offsets + len(before + after) * np.arange(len(texts) + 1)
-        if bounds[-1] + SPARE > len(self._pool):
-            larger = np.empty(2 * bounds[-1] + SPARE, np.uint8)
+        end = self._used + len(texts.data) + len(before + after) * len(texts)
+        if end + SPARE > len(self._pool):
+            larger = np.empty(end + self._used + SPARE, np.uint8)
             larger[: self._used] = self._pool[: self._used]
             self._pool = larger
         padded = np.append(texts.data, np.zeros(SPARE, np.uint8))
-        kernel.enclose(texts.offsets, padded, before, after, self._pool, self._used)
-        self._used, lengths = bounds[-1], np.diff(bounds)
-        self.longest = int(lengths.max(initial=self.longest))
+        longest = kernel.enclose(codes, texts.offsets, padded, before, after, self._pool, self._starts, self._used)
+        self._used, self.longest = end, max(self.longest, longest)
         # The lengths come last: they tell other threads that a label is ready.
-        self._starts[codes] = bounds[:-1]
-        self._lengths[codes] = lengths
+        kernel.publish(codes, texts.offsets, len(before + after), self._lengths)

@@ -41,21 +41,38 @@ def absent(codes: cython.const[cython.int][::1], lengths: cython.int[::1]) -> An
 
 
 def enclose(
+    codes: cython.const[cython.int][::1],
     offsets: cython.const[cython.longlong][::1],
     text: cython.const[cython.uchar][::1],
     before: cython.const[cython.uchar][::1],
     after: cython.const[cython.uchar][::1],
     pool: cython.uchar[::1],
+    starts: cython.longlong[::1],
     at: cython.longlong,
-) -> None:
-    """Write each label between `before` and `after`, from `at` on. `text` has spare bytes."""
+) -> int:
+    """Write each label between `before` and `after` from `at` on, and return the most bytes. `text` has spare bytes."""
+    longest: cython.longlong = 0
     label: cython.Py_ssize_t
     place: cython.Py_ssize_t
     with cython.nogil:
         for label in range(offsets.shape[0] - 1):
+            starts[codes[label]] = at
             for place in range(before.shape[0]):
                 pool[at + place] = before[place]
             at = put(text, offsets[label], offsets[label + 1] - offsets[label], pool, at + before.shape[0])
             for place in range(after.shape[0]):
                 pool[at + place] = after[place]
             at += after.shape[0]
+            longest = max(longest, at - starts[codes[label]])
+    return longest
+
+
+def publish(
+    codes: cython.const[cython.int][::1],
+    offsets: cython.const[cython.longlong][::1],
+    around: cython.int,
+    lengths: cython.int[::1],
+) -> None:
+    label: cython.Py_ssize_t
+    for label in range(codes.shape[0]):
+        lengths[codes[label]] = offsets[label + 1] - offsets[label] + around
