@@ -8,6 +8,7 @@ from typing import Any
 
 from basketry.api.one_or_many import as_list
 from basketry.association.hierarchy import Hierarchy
+from basketry.data.arrays import Codes
 from basketry.data.baskets import Baskets
 from basketry.data.figures import counted
 from basketry.errors import DataError, OptionError, option, spell
@@ -26,19 +27,25 @@ def with_groups(baskets: Baskets, source: Any, levels: Sequence[str] | None, job
         unsure: set[str] = set()
     else:
         groups, above, unsure = _from_table(source, levels, job)
-    if not any(groups.get(str(label)) for label in baskets.labels):
+    if not len(_codes_of([name for name, each in groups.items() if each], baskets)):
         raise DataError(
             f"{option('hierarchy')} has a group for none of the items, such as {baskets.labels[:3]}.\n"
             "Try: the items as the keys of the dict, or as the first level of the table"
         )
     hierarchy, grouped = job.run(lambda _: Hierarchy.over(baskets, groups, above))
-    if named := [label for label in baskets.labels if str(label) in unsure]:
+    if len(codes := _codes_of(list(unsure), baskets)):
         note = (
-            f"The rows of {option('hierarchy')} disagree on the groups of {counted(len(named), 'item')}, such as "
-            f"{named[0]!r}. Each got the groups that most of its rows give, and all of them in a tie."
+            f"The rows of {option('hierarchy')} disagree on the groups of {counted(len(codes), 'item')}, such as "
+            f"{baskets.labels[codes.min()]!r}. Each got the groups that most of its rows give, and all of them in a tie."
         )
         hierarchy = replace(hierarchy, notes=(note,))
     return hierarchy, grouped
+
+
+def _codes_of(names: list[str], baskets: Baskets) -> Codes:
+    """Of those that are items."""
+    codes = baskets.labels.find(names)
+    return codes[codes >= 0]
 
 
 def _from_parents(pairs: Iterable[tuple[Any, Any]]) -> Groups:

@@ -1,6 +1,6 @@
 """Finds the threshold that gives a wanted number of itemsets, by raising it while the search runs."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -46,8 +46,26 @@ def search_above(
     )
 
 
-def floors(baskets: Baskets, queries: Sequence[Query], rows: int, lowest: int, job: Job) -> list[int]:
-    """Thresholds to try in turn. From a good guess, the search wastes little on itemsets that the bar later passes."""
+def bars_to_try(baskets: Baskets, queries: Sequence[Query], rows: int, job: Job) -> Iterator[Bar]:
+    """Ever lower bars, for the caller to search above in turn, until `rows` itemsets reach one or none may be lower."""
+    lowest = _lowest_allowed(queries)
+    guesses = _guesses(baskets, queries, rows, lowest, job)
+    floor = guesses[0]
+    while True:
+        yield (bar := new_bar(baskets, rows, floor))
+        if bar.reaching >= rows or floor == lowest or job.timed_out:
+            return
+        # A guess that fell short tells where to look: as the count falls, itemsets multiply at about its power 1.5.
+        scaled = int(floor * (bar.reaching / rows) ** (1 / 1.5)) if floor in guesses else lowest
+        floor = max(scaled, next(guess for guess in guesses if guess < floor))
+
+
+def _lowest_allowed(queries: Sequence[Query]) -> int:
+    return min((query.min_count or 1 for query in queries), default=1)
+
+
+def _guesses(baskets: Baskets, queries: Sequence[Query], rows: int, lowest: int, job: Job) -> list[int]:
+    """Down to `lowest`. From a good guess, the search wastes little on itemsets that the bar later passes."""
     counts, guesses = baskets.item_counts, []
     if rows < len(counts) and all(query.min_len == 1 and not query.containing for query in queries):
         guesses.append(int(np.partition(counts, -rows)[-rows]))
@@ -69,15 +87,11 @@ def lowest_count(baskets: Baskets, queries: Sequence[Query], at_most: int, job: 
 
     Maximal itemsets do not grow in number as the count falls, so their kind is not for this function.
     """
-    lowest = min((query.min_count or 1 for query in queries), default=1)
-    for floor in floors(baskets, queries, at_most + 1, lowest, job):
-        bar = new_bar(baskets, at_most + 1, floor)
+    for bar in bars_to_try(baskets, queries, at_most + 1, job):
         for query in queries:
             for _ in search_above(bar, at_most + 1, baskets, query, job, keep_items=False):
                 pass
-        if bar.reaching > at_most:
-            return int(bar.count) + 1
-    return lowest
+    return int(bar.count) + 1 if bar.reaching > at_most else _lowest_allowed(queries)
 
 
 def default_count(baskets: Baskets, queries: Sequence[Query], job: Job) -> int:

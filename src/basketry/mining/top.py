@@ -1,6 +1,6 @@
 """The `top` itemsets: highest count first, then shorter, then by label, without listing every tie."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -12,7 +12,7 @@ from basketry.data.lists import Listed
 from basketry.mining.bar_kernel import Bar
 from basketry.mining.limits import Guard, Limit
 from basketry.mining.source import mine
-from basketry.mining.threshold import floors, lift_bar, new_bar, search_above
+from basketry.mining.threshold import bars_to_try, lift_bar, new_bar, search_above
 from basketry.mining.top_members import best_members
 from basketry.query import Query
 from basketry.runtime.job import Job
@@ -22,7 +22,7 @@ _SPARE_BYTES = 16 << 20
 
 def find_top(baskets: Baskets, query: Query, job: Job, stats: dict[str, float]) -> Listed:
     assert query.top is not None
-    rows, lowest = query.top, query.min_count or 1
+    rows = query.top
     # Ranking holds the families, the result, and the members of one count in two orders, which may be all of them.
     check = Guard(baskets, query, job, Limit.of_memory(query.max_results, copies=3)).check
     if query.kind in ("all", "generators"):
@@ -30,35 +30,30 @@ def find_top(baskets: Baskets, query: Query, job: Job, stats: dict[str, float]) 
         longest = max(query.min_len, len(query.containing)) + rows.bit_length()
         query = replace(query, max_len=min(query.max_len, longest))
     # A higher threshold would change which itemsets are maximal, and only the engine can raise it as it goes.
-    rising = query.kind != "maximal" and query.algorithm == "auto"
-    guesses = floors(baskets, [query], rows, lowest, job) if rising else [lowest]
-    floor = guesses[0]
-    while True:
-        bar = new_bar(baskets, rows, floor)
-        if rising:
-            found = search_above(bar, rows, baskets, query, job, keep_items=True)
-        else:
-            found = mine(baskets, query.at(floor), job, partial(lift_bar, bar, rows, query), stats)
-        with closing(found):
-            kept = _reaching(bar, found, query, check)
-        if bar.reaching >= rows or floor == lowest or job.timed_out:
-            return best_members(kept, query, check, job)
-        # A guess that fell short tells where to look: as the count falls, itemsets multiply at about its power 1.5.
-        scaled = int(floor * (bar.reaching / rows) ** (1 / 1.5)) if floor in guesses else lowest
-        floor = max(scaled, next(guess for guess in guesses if guess < floor))
+    if query.kind != "maximal" and query.algorithm == "auto":
+        for bar in bars_to_try(baskets, [query], rows, job):
+            kept = _reaching(bar, search_above(bar, rows, baskets, query, job, keep_items=True), query, check)
+    else:
+        bar = new_bar(baskets, rows, query.min_count or 1)
+        found = mine(baskets, query.at(bar.count), job, partial(lift_bar, bar, rows, query), stats)
+        kept = _reaching(bar, found, query, check)
+    return best_members(kept, query, check, job)
 
 
-def _reaching(bar: Bar, found: Iterable[Families], query: Query, check: Callable[[Size], None]) -> Families:
+def _reaching(
+    bar: Bar, found: Generator[Families, None, None], query: Query, check: Callable[[Size], None]
+) -> Families:
     kept: list[Families] = []
     room = _SPARE_BYTES
-    for families in found:
-        sure = min(bar.reaching, query.top or 0)
-        check(Size(sure, sure * query.min_len))
-        kept.append(families)
-        room -= families.nbytes
-        if room < 0:
-            kept = [_at_least(bar.count, each) for each in kept]
-            room = _SPARE_BYTES + sum(each.nbytes for each in kept)
+    with closing(found):
+        for families in found:
+            sure = min(bar.reaching, query.top or 0)
+            check(Size(sure, sure * query.min_len))
+            kept.append(families)
+            room -= families.nbytes
+            if room < 0:
+                kept = [_at_least(bar.count, each) for each in kept]
+                room = _SPARE_BYTES + sum(each.nbytes for each in kept)
     return Families.join([_at_least(bar.count, each) for each in kept])
 
 
