@@ -22,11 +22,14 @@ class GrowingArray:
         return self._used
 
     def extend(self, values: NDArray[Any]) -> None:
-        end = self._used + len(values)
-        if end > len(self._block):
-            self._block.resize(end + end // 4, refcheck=False)
-        self._block[self._used : end] = values
-        self._used = end
+        self.more(len(values))[:] = values
+
+    def more(self, count: int) -> NDArray[Any]:
+        """New places at the end, to be filled before it grows again."""
+        start, self._used = self._used, self._used + count
+        if self._used > len(self._block):
+            self._block.resize(self._used + self._used // 4, refcheck=False)
+        return self._block[start : self._used]
 
     def values(self) -> NDArray[Any]:
         """This ends the growth: NumPy refuses to resize a view, so the block cannot move away from under it."""

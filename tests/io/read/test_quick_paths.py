@@ -11,6 +11,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import basketry as bk
+from basketry.io.read.columns import Encoder, encode
 from basketry.io.read.file import BLOCK_BYTES, File
 from basketry.io.read.formats.json_numbers import read_number_arrays
 from basketry.io.read.options import ReadOptions
@@ -101,3 +102,19 @@ def test_a_sheet_of_numbered_baskets(keys, lists, tmp_path):
     book.save(tmp_path / "a.xlsx")
     baskets = bk.read(tmp_path / "a.xlsx")
     assert (list(baskets), baskets.ids.to_pylist()) == (lists, sorted(set(keys)))
+
+
+@pytest.mark.parametrize("spell", ["{}".format, "{:09}".format, "{:09} and an end that all share".format])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_runs_of_texts_are_coded_by_first_appearance(spell, threads):
+    numbers = np.repeat(np.arange(100_000) % 90_000, np.arange(100_000) % 15)
+    texts = pa.array(list(map(spell, range(90_000)))).take(numbers)
+    (encoder := Encoder("key", threads=threads)).add(texts)
+    column, expected = encoder.column(), texts.dictionary_encode()
+    assert column.values.to_pylist() == expected.dictionary.to_pylist()
+    assert np.array_equal(column.codes, expected.indices)
+
+
+def test_the_index_of_a_null_category_may_be_anything():
+    indices = pa.array(np.array([1, -(2**31), 2**31 - 1, 0], np.int32), mask=np.array([False, True, True, False]))
+    assert encode("item", pa.DictionaryArray.from_arrays(indices, ["a", "b"])).codes.tolist() == [1, -1, -1, 0]

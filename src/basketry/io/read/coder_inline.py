@@ -152,16 +152,57 @@ class Coder:
     @cython.exceptval(-1, check=False)
     def of_texts(self, ends: cython.const[cython.longlong][::1], codes: cython.int[::1]) -> cython.int:
         """The code of each `text[ends[row]:ends[row + 1]]`."""
-        batch: cython.Py_ssize_t
-        row: cython.Py_ssize_t
-        for batch in range((codes.shape[0] + BATCH - 1) // BATCH):
-            if self.is_large():
-                for row in range(batch * BATCH, min((batch + 1) * BATCH, codes.shape[0])):
-                    self.expect_text(ends[row], ends[row + 1] - ends[row])
-                self.fetch()
-            for row in range(batch * BATCH, min((batch + 1) * BATCH, codes.shape[0])):
-                codes[row] = self.of_text(ends[row], ends[row + 1] - ends[row])
+        row: cython.Py_ssize_t = 0
+        while row < codes.shape[0] and not self.is_large():
+            codes[row] = self.of_text(ends[row], ends[row + 1] - ends[row])
+            row += 1
+        while row < codes.shape[0]:
+            row = self._of_runs(ends, codes, row)
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _of_runs(
+        self, ends: cython.const[cython.longlong][::1], codes: cython.int[::1], row: cython.Py_ssize_t
+    ) -> cython.Py_ssize_t:
+        """Code a batch from `row` on, and return where it ends. Equal rows, as of one order, share a look-up."""
+        firsts = cython.declare(cython.Py_ssize_t[129])
+        n_runs: cython.int = 1
+        run: cython.int
+        # Comparing rows pays only if some of those just before were equal.
+        may_repeat: cython.bint = row < 3 or codes[row - 2] == codes[row - 1] or codes[row - 2] == codes[row - 3]
+        firsts[0], row = row, row + 1
+        while row < codes.shape[0] and n_runs < BATCH:
+            firsts[n_runs] = row
+            n_runs += not (may_repeat and self._are_equal(ends[row - 1], ends[row], ends[row + 1]))
+            row += 1
+        firsts[n_runs] = row
+        for run in range(n_runs):
+            self.expect_text(ends[firsts[run]], ends[firsts[run] + 1] - ends[firsts[run]])
+        self.fetch()
+        for run in range(n_runs):
+            code: cython.int = self.of_text(ends[firsts[run]], ends[firsts[run] + 1] - ends[firsts[run]])
+            for row in range(firsts[run], firsts[run + 1]):
+                codes[row] = code
+        return firsts[n_runs]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _are_equal(self, first: cython.longlong, second: cython.longlong, end: cython.longlong) -> cython.bint:
+        """Of two texts that follow one another."""
+        length: cython.longlong = second - first
+        shorter: cython.longlong = min(length, end - second)
+        at: cython.longlong
+        if shorter < 8:
+            return (end - second == length) & (self._short_key(first, shorter) == self._short_key(second, shorter))
+        differs: cython.ulonglong = word_at(self.text, second - 8) ^ word_at(self.text, end - 8)
+        differs |= end - second - length
+        for at in range(0, 0 if differs else length - 8, 8):
+            differs |= word_at(self.text, first + at) ^ word_at(self.text, second + at)
+        return not differs
 
     @cython.cfunc
     @cython.inline

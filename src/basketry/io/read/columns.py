@@ -2,20 +2,27 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from basketry.data import lists_kernel
 from basketry.data.arrays import Bytes, Codes, Flags, Ints
 from basketry.data.arrow import from_numpy, to_labels, to_texts
+from basketry.data.growing import GrowingArray
 from basketry.errors import DataError
 from basketry.io.read import columns_kernel
 from basketry.io.read.labels import RawLabels, from_cells, from_typed
+from basketry.runtime.job import Job
 
 _DIRECT_NUMBERS = 1 << 20
 _WIDENED_AT_ONCE = 1 << 18
+_MOST_SPARE_CODES = 1 << 22
+_TEXT_BYTES_FOR_THREADS = 1 << 22
+_ROWS_TO_TRY = 1 << 15
 _TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view())
 _BYTES_TYPES = (pa.binary(), pa.large_binary(), pa.binary_view())
 _LIST_TYPES = (pa.ListType, pa.LargeListType, pa.FixedSizeListType, pa.ListViewType, pa.LargeListViewType)
@@ -63,11 +70,11 @@ class Column:
 class Encoder:
     """Makes a `Column` of Arrow arrays, given one at a time."""
 
-    def __init__(self, name: str, untyped: bool = False) -> None:
-        self._name, self._untyped = name, untyped
+    def __init__(self, name: str, untyped: bool = False, threads: int = 1) -> None:
+        self._name, self._untyped, self._threads = name, untyped, threads
         self._type: pa.DataType | None = None
         self._coder = columns_kernel.ColumnCoder(0)
-        self._codes: list[Codes] = []
+        self._codes = GrowingArray(np.int32)
         self._lengths: list[Ints] = []
 
     def add(self, array: pa.Array | pa.ChunkedArray) -> None:
@@ -75,33 +82,56 @@ class Encoder:
             if isinstance(chunk.type, _LIST_TYPES):
                 self._lengths.append(filled(chunk.value_lengths()).astype(np.int64))
                 chunk = chunk.flatten()
-            self._codes.append(self._code(chunk))
+            if not self._codes:
+                # Room to spare costs no memory, and too little costs a copy.
+                self._codes = GrowingArray(np.int32, len(chunk) + min(64 * len(chunk), _MOST_SPARE_CODES))
+            self._code(chunk, self._codes.more(len(chunk)))
 
     def column(self) -> Column:
-        codes = self._codes[0] if len(self._codes) == 1 else np.concatenate([np.empty(0, np.int32), *self._codes])
+        codes = self._codes.values()
         lengths = np.concatenate(self._lengths) if self._lengths else None
         if lengths is not None and lengths.sum() != len(codes):
             raise self._mixed("lists", "single values")
         return Column(self._name, codes, self._values(), self._untyped, lengths)
 
-    def _code(self, chunk: pa.Array) -> Codes:
+    def _code(self, chunk: pa.Array, codes: Codes) -> None:
         if chunk.null_count == len(chunk):
-            return np.full(len(chunk), -1, np.int32)
+            codes[:] = -1
+            return
         if pa.types.is_dictionary(chunk.type):
-            codes = self._code(chunk.dictionary).take(_stored_numbers(chunk.indices), mode="clip")
+            # The last place is for an index out of range, as that of a null may be.
+            of_index = np.full(len(chunk.dictionary) + 1, -1, np.int32)
+            self._code(chunk.dictionary, of_index[:-1])
+            codes[:] = _stored_numbers(chunk.indices)
+            np.minimum(codes.view(np.uint32), len(of_index) - 1, out=codes.view(np.uint32))
+            lists_kernel.translate(codes, of_index, codes)
+        elif (chunk := self._as_known_type(chunk)).type in (pa.string(), pa.large_string(), pa.large_binary()):
+            self._code_texts(*text_buffers(chunk), codes)
         else:
-            chunk = self._as_known_type(chunk)
-            codes = np.empty(len(chunk), np.int32)
-            if self._type in (pa.large_string(), pa.large_binary()):
-                self._coder.add_texts(*text_buffers(chunk), codes)
-            else:
-                numbers = _stored_numbers(chunk)
-                for start in range(0, len(codes), _WIDENED_AT_ONCE):
-                    some = slice(start, start + _WIDENED_AT_ONCE)
-                    self._coder.add_numbers(numbers[some].astype(np.int64, copy=False), codes[some])
+            numbers = _stored_numbers(chunk)
+            for start in range(0, len(codes), _WIDENED_AT_ONCE):
+                some = slice(start, start + _WIDENED_AT_ONCE)
+                self._coder.add_numbers(numbers[some].astype(np.int64, copy=False), codes[some])
         if chunk.null_count:
             codes[~_bits(chunk, 0)] = -1
-        return codes
+
+    def _code_texts(self, offsets: Ints, text: Bytes, codes: Codes) -> None:
+        """If the first rows show that texts recur, each thread codes a share, and only its distinct ones come here."""
+        tried = min(len(codes), _ROWS_TO_TRY)
+        self._coder.add_texts(offsets[: tried + 1], text, codes[:tried])
+        if self._threads == 1 or len(text) < _TEXT_BYTES_FOR_THREADS or 4 * len(np.unique(codes[:tried])) > tried:
+            self._coder.add_texts(offsets[tried:], text, codes[tried:])
+            return
+
+        def code_apart(share: tuple[int, int], _: object) -> tuple[Codes, tuple[Ints, Bytes]]:
+            coder, (start, stop) = columns_kernel.ColumnCoder(0), share
+            coder.add_texts(offsets[start : stop + 1], text, codes[start:stop])
+            return codes[start:stop], coder.texts()
+
+        shares = list(pairwise(np.linspace(tried, len(codes), self._threads + 1).astype(int)))
+        for theirs, (ends, distinct) in Job(self._threads, progress=False).map(code_apart, shares):
+            self._coder.add_texts(ends, distinct, ours := np.empty(len(ends) - 1, np.int32))
+            lists_kernel.translate(theirs, ours, theirs)
 
     def _as_known_type(self, chunk: pa.Array) -> pa.Array:
         chunk = chunk.storage if isinstance(chunk, pa.ExtensionArray) else chunk

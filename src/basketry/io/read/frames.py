@@ -27,7 +27,7 @@ class ArrowTable(Table):
         self.index = stored_index(table.schema)
 
     def sample(self) -> list[list[Any]]:
-        return sample_of(self._table.slice(0, self.sample_size))
+        return sample_of(_copied(self._table.slice(0, self.sample_size)))
 
     def batches(self, positions: Sequence[int], job: Job) -> Iterator[Batch]:
         for start in range(0, len(self._table), _ROWS_PER_BATCH):
@@ -167,6 +167,12 @@ def sample_of(rows: pa.Table | pa.RecordBatch) -> list[list[Any]]:
         check_text(name, column)
     # Python cannot hold every timestamp, and only the look of one matters here.
     return [(each.cast(pa.string()) if pa.types.is_temporal(each.type) else each).to_pylist() for each in columns]
+
+
+def _copied(rows: pa.Table) -> pa.Table:
+    """A slice of lists holds on to all their items, and a check would go through them."""
+    columns = [pa.concat_arrays(column.chunks) if column.num_chunks else column for column in rows.columns]
+    return pa.Table.from_arrays(columns, schema=rows.schema)
 
 
 def _of_pandas(frame: Any) -> Table:

@@ -67,8 +67,20 @@ def combined(columns: Sequence[Column], kept: Flags | None = None) -> tuple[Code
     for column in columns[1:]:
         pairs = encode("", from_numpy(codes.astype(np.int64) * len(column.values) + column.codes))
         codes, count = np.where((codes | column.codes) < 0, np.int32(-1), pairs.codes), len(pairs.values)
+    if kept is None and (first_rows := _starts_of_runs(codes, count)) is not None:
+        return codes, first_rows
     codes = codes.copy() if kept is None else np.where(kept, codes, np.int32(-1))
     return codes, renumber(codes, count)
+
+
+def _starts_of_runs(codes: Codes, count: int) -> Ints | None:
+    """If the codes are a run of 0, a run of 1 and so on, as in most exports. They then need no copy to renumber."""
+    opens = np.ones(len(codes), np.bool_)
+    np.not_equal(codes[1:], codes[:-1], out=opens[1:])
+    if np.count_nonzero(opens) != count:
+        return None
+    starts = np.flatnonzero(opens)
+    return starts if np.array_equal(codes[starts], np.arange(count)) else None
 
 
 def cleaned(column: Column) -> Column:
