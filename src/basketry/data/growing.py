@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from basketry.data.lists import ItemLists
 
@@ -14,7 +14,7 @@ class GrowingArray:
     The first `room` takes no memory until it is filled. Past it, a large block grows in place.
     """
 
-    def __init__(self, dtype: type, room: int = 0) -> None:
+    def __init__(self, dtype: DTypeLike, room: int = 0) -> None:
         self._block: NDArray[Any] = np.empty(room, dtype)
         self._used = 0
 

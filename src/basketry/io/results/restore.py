@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from basketry.data import arrow
+from basketry.data import arrow, lists_kernel
 from basketry.data.arrays import Codes
-from basketry.data.growing import GrowingLists
+from basketry.data.growing import GrowingArray, GrowingLists
 from basketry.data.labels import Labels
 from basketry.data.lists import ItemLists
 from basketry.data.result import Column, Result
@@ -35,9 +35,7 @@ def restore(file: pa.NativeFile, stamp: Stamp, holds: type[Result]) -> Result:
         raise DataError("columns are missing")
     # Threads share the file, and each has a reader of its own.
     open_reader = partial(pq.ParquetFile, file, metadata=reader.metadata, read_dictionary=items)
-    stored = _read(open_reader, list(kinds), stamp.labels)
-    if column_kinds(stored) != kinds:
-        raise DataError("a column has changed its type")
+    stored = _read(open_reader, kinds, stamp.labels)
     known = {each.name for each in fields(holds)} - set(NOT_FACTS)
     return holds(
         stored=stored,
@@ -51,7 +49,7 @@ def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
-def _read(open_reader: Callable[[], pq.ParquetFile], names: list[str], labels: pa.Array) -> dict[str, Column]:
+def _read(open_reader: Callable[[], pq.ParquetFile], kinds: dict[str, str], labels: pa.Array) -> dict[str, Column]:
     """A row group at a time, which keeps the labels of few rows in memory and lets Ctrl-C be heard."""
     about = open_reader().metadata
     groups = [about.row_group(number) for number in range(about.num_row_groups)]
@@ -59,18 +57,28 @@ def _read(open_reader: Callable[[], pq.ParquetFile], names: list[str], labels: p
     require_room(about.num_rows, 8 * n_values + 16 * about.num_rows, "a result", "DuckDB or Polars, which scan a file")
 
     def coded(numbers: list[int], _: object) -> list[dict[str, Column]]:
-        table = open_reader().read_row_groups(numbers, names, use_threads=len(groups) == 1)
-        return [{name: _column(arrow.in_one_piece(table[name]), labels) for name in names}]
+        table = open_reader().read_row_groups(numbers, list(kinds), use_threads=len(groups) == 1)
+        part = {name: _column(arrow.in_one_piece(table[name]), labels) for name in kinds}
+        if column_kinds(part) != kinds:
+            raise DataError("a column has changed its type")
+        return [part]
 
     lists: dict[str, GrowingLists] = defaultdict(lambda: GrowingLists(about.num_rows, n_values))
-    others = defaultdict(list)
-    with closing(Job().stream(coded, [[each] for each in range(len(groups))] or [[]], title="Loading")) as parts:
+    others: dict[str, GrowingArray] = {}
+    with closing(
+        Job().stream(coded, [[each] for each in range(len(groups))] or [[]], title="Loading", size_of=_size)
+    ) as parts:
         for name, values in (column for part in parts for column in part.items()):
             if isinstance(values, ItemLists):
                 lists[name].extend(values)
             else:
-                others[name].append(values)
-    return {name: lists[name].lists() if name in lists else np.concatenate(others.pop(name)) for name in names}
+                others[name] = others.get(name) or GrowingArray(values.dtype, about.num_rows)
+                others[name].extend(values)
+    return {name: lists[name].lists() if name in lists else others[name].values() for name in kinds}
+
+
+def _size(part: dict[str, Column]) -> int:
+    return sum(values.nbytes for values in part.values())
 
 
 def _column(values: pa.Array, labels: pa.Array) -> Column:
@@ -81,12 +89,15 @@ def _column(values: pa.Array, labels: pa.Array) -> Column:
 def _lists(values: pa.Array, labels: pa.Array) -> ItemLists:
     # Arrow cannot search among an extension type, such as UUID, but it can among what stores it.
     items, labels = (getattr(each, "storage", each) for each in (values.flatten(), labels))
+    if values.null_count or items.null_count:
+        raise DataError("it holds unknown items")
     distinct, codes = _distinct(items)
     places = _places(distinct.cast(labels.type), labels)
-    if values.null_count or items.null_count or places.min(initial=0) < 0:
+    if places.min(initial=0) < 0:
         raise DataError("it holds unknown items")
     offsets = arrow.to_numpy(values.offsets).astype(np.int64)
-    offsets, codes = offsets - offsets[0], places.take(codes)
+    offsets -= offsets[0]
+    lists_kernel.translate(codes, places, codes)
     starts_list = np.zeros(len(codes) + 1, bool)
     starts_list[offsets] = True
     if not (starts_list[1:-1] | (codes[1:] > codes[:-1])).all():
@@ -100,7 +111,9 @@ def _distinct(items: pa.Array) -> tuple[pa.Array, Codes]:
         column = encode("", items)
         return column.values, column.codes
     coded = items.dictionary_encode()
-    return coded.dictionary, arrow.to_numpy(coded.indices)
+    # A file may name a place that its dictionary lacks.
+    coded.validate(full=True)
+    return coded.dictionary, arrow.to_numpy(coded.indices).astype(np.int32)
 
 
 def _places(items: pa.Array, labels: pa.Array) -> Codes:
