@@ -11,16 +11,18 @@ from numpy.typing import NDArray
 
 from basketry.data import lists_kernel
 from basketry.data.arrays import Bytes, Codes, Flags, Ints
-from basketry.data.arrow import from_numpy, to_labels, to_texts
+from basketry.data.arrow import from_labels, from_numpy, to_labels, to_texts
 from basketry.data.growing import GrowingArray
+from basketry.data.texts import Texts
 from basketry.errors import DataError
 from basketry.io.read import columns_kernel
+from basketry.io.read.ascending import AscendingTexts
 from basketry.io.read.labels import RawLabels, from_cells, from_typed
 from basketry.runtime.job import Job
 
 _DIRECT_NUMBERS = 1 << 20
 _WIDENED_AT_ONCE = 1 << 18
-_MOST_SPARE_CODES = 1 << 22
+_SPARE_CODES = 1 << 24
 _TEXT_BYTES_FOR_THREADS = 1 << 22
 _ROWS_TO_TRY = 1 << 15
 _TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view())
@@ -70,11 +72,13 @@ class Column:
 class Encoder:
     """Makes a `Column` of Arrow arrays, given one at a time."""
 
-    def __init__(self, name: str, untyped: bool = False, threads: int = 1) -> None:
+    def __init__(self, name: str, untyped: bool = False, threads: int = 1, n_columns: int = 1) -> None:
         self._name, self._untyped, self._threads = name, untyped, threads
         self._type: pa.DataType | None = None
         self._coder = columns_kernel.ColumnCoder(0)
-        self._codes = GrowingArray(np.int32)
+        self._ascending: AscendingTexts | None = AscendingTexts()
+        """Takes the place of the coder for as long as texts rise."""
+        self._codes, self._spare = GrowingArray(np.int32), _SPARE_CODES // n_columns
         self._lengths: list[Ints] = []
 
     def add(self, array: pa.Array | pa.ChunkedArray) -> None:
@@ -82,10 +86,7 @@ class Encoder:
             if isinstance(chunk.type, _LIST_TYPES):
                 self._lengths.append(filled(chunk.value_lengths()).astype(np.int64))
                 chunk = chunk.flatten()
-            if not self._codes:
-                # Room to spare costs no memory, and too little costs a copy.
-                self._codes = GrowingArray(np.int32, len(chunk) + min(64 * len(chunk), _MOST_SPARE_CODES))
-            self._code(chunk, self._codes.more(len(chunk)))
+            self._code(chunk, self._room_for(len(chunk)))
 
     def column(self) -> Column:
         codes = self._codes.values()
@@ -93,6 +94,16 @@ class Encoder:
         if lengths is not None and lengths.sum() != len(codes):
             raise self._mixed("lists", "single values")
         return Column(self._name, codes, self._values(), self._untyped, lengths)
+
+    def _room_for(self, count: int) -> Codes:
+        """A second chunk suggests many more. Room to spare costs no memory, and fills faster than room added later."""
+        if not self._codes:
+            self._codes = GrowingArray(np.int32, count)
+        elif self._spare:
+            first = self._codes.values()
+            self._codes, self._spare = GrowingArray(np.int32, len(first) + count + self._spare), 0
+            self._codes.extend(first)
+        return self._codes.more(count)
 
     def _code(self, chunk: pa.Array, codes: Codes) -> None:
         if chunk.null_count == len(chunk):
@@ -106,7 +117,7 @@ class Encoder:
             np.minimum(codes.view(np.uint32), len(of_index) - 1, out=codes.view(np.uint32))
             lists_kernel.translate(codes, of_index, codes)
         elif (chunk := self._as_known_type(chunk)).type in (pa.string(), pa.large_string(), pa.large_binary()):
-            self._code_texts(*text_buffers(chunk), codes)
+            self._code_texts(to_texts(chunk), codes)
         else:
             numbers = _stored_numbers(chunk)
             for start in range(0, len(codes), _WIDENED_AT_ONCE):
@@ -115,7 +126,15 @@ class Encoder:
         if chunk.null_count:
             codes[~_bits(chunk, 0)] = -1
 
-    def _code_texts(self, offsets: Ints, text: Bytes, codes: Codes) -> None:
+    def _code_texts(self, texts: Texts, codes: Codes) -> None:
+        if self._ascending is not None:
+            if self._ascending.add(texts, codes):
+                return
+            known, self._ascending = self._ascending.texts(), None
+            self._coder.add_texts(known.offsets, known.data, np.empty(len(known), np.int32))
+        self._look_up(texts.offsets, texts.data, codes)
+
+    def _look_up(self, offsets: Ints, text: Bytes, codes: Codes) -> None:
         """If the first rows show that texts recur, each thread codes a share, and only its distinct ones come here."""
         tried = min(len(codes), _ROWS_TO_TRY)
         self._coder.add_texts(offsets[: tried + 1], text, codes[:tried])
@@ -155,8 +174,8 @@ class Encoder:
     def _values(self) -> pa.Array:
         kind = self._type or pa.large_string()
         if kind in (pa.large_string(), pa.large_binary()):
-            offsets, text = self._coder.texts()
-            values = pa.Array.from_buffers(kind, len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(text)])
+            texts = Texts(*self._coder.texts()) if self._ascending is None else self._ascending.texts()
+            values = from_labels(texts).view(kind)
             check_text(self._name, values)
             return values
         if kind == pa.bool_():

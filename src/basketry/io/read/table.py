@@ -104,7 +104,7 @@ class Table(ABC):
     def load(self, positions: Iterable[int], job: Job) -> dict[int, Column]:
         """Whole columns, in one pass."""
         positions = sorted(set(positions))
-        encoders = [Encoder(self.title(position), self.untyped, job.threads) for position in positions]
+        encoders = [Encoder(self.title(position), self.untyped, job.threads, len(positions)) for position in positions]
         for batch in self.batches(positions, job) if positions else ():
             tasks = list(zip(encoders, batch, strict=True))
             if len(tasks[0][1]) >= _ROWS_FOR_THREADS:
