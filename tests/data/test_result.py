@@ -187,3 +187,8 @@ def test_an_export_that_cannot_fit_is_refused(export, monkeypatch):
     with pytest.raises(TooLargeError, match=r"524,287 rows would take about [\d,]+ MB as .*\nTry: .*Parquet"):
         export(found)
     assert len(export(found[:1000])) == 1000
+
+
+def test_a_negative_row_never_reaches_a_kernel():
+    with pytest.raises(IndexError, match="no row -2"):
+        bk.read([[1], [2], [3]]).take(np.array([0, -2]))

@@ -62,8 +62,10 @@ class ItemLists:
         return ItemLists(offsets - offsets[0], self.codes[offsets[0] : offsets[-1]])
 
     def take(self, rows: Ints) -> "ItemLists":
-        """The lists numbered `rows`, none of which is negative."""
+        """The lists numbered `rows`, from 0."""
         rows = np.ascontiguousarray(rows, np.int64)
+        if rows.min(initial=0) < 0:
+            raise IndexError(f"Rows are numbered from 0, and there is no row {rows.min():,}.")
         offsets = offsets_of(self.offsets[rows + 1] - self.offsets[rows])
         codes = np.empty(offsets[-1], np.int32)
         lists_kernel.gather(self.offsets, self.codes, rows, codes)
