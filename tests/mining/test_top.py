@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 import basketry as bk
 from basketry.mining import threshold
+from basketry.query import Query
+from basketry.runtime.job import Job
 from tests import oracle
 from tests.helpers import itemset_options, small_baskets
 
@@ -64,3 +66,16 @@ def test_a_sample_that_misleads_costs_no_rows():
     baskets = [range(14) if row % 8 == 0 and row < 800 else [100 + row % 50, 200 + row % 499] for row in range(48_000)]
     everything = {tuple(row.itemset): row.count for row in bk.itemsets(baskets, min_count=1)}
     assert rows(bk.itemsets(baskets, top=5000)) == oracle.top(everything, 5000)
+    counts = sorted(everything.values(), reverse=True)
+    assert bk.itemsets(baskets).min_count == counts[threshold.DEFAULT_ITEMSETS] + 1
+
+
+def test_a_guess_that_falls_short_is_lowered_by_steps(monkeypatch):
+    monkeypatch.setattr(threshold, "_guesses", lambda *_: [90, 1])
+    baskets = bk.read([[item] for item in range(1, 101) for _ in range(item)])
+    tried = []
+    for bar in threshold.bars_to_try(baskets, [Query(1)], 40, Job()):
+        tried.append(bar.count)
+        list(threshold.search_above(bar, 40, baskets, Query(1), Job(), keep_items=False))
+    assert (tried, bar.count) == ([90, 38], 61)
+    assert threshold.lowest_count(baskets, [Query(1)], 39, Job()) == 62

@@ -36,7 +36,8 @@ def with_groups(baskets: Baskets, source: Any, levels: Sequence[str] | None, job
     if len(codes := _codes_of(list(unsure), baskets)):
         note = (
             f"The rows of {option('hierarchy')} disagree on the groups of {counted(len(codes), 'item')}, such as "
-            f"{baskets.labels[codes.min()]!r}. Each got the groups that most of its rows give, and all of them in a tie."
+            f"{baskets.labels[codes.min()]!r}. Each got the groups that most of its rows give, "
+            "and all of them in a tie."
         )
         hierarchy = replace(hierarchy, notes=(note,))
     return hierarchy, grouped

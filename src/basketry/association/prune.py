@@ -87,7 +87,7 @@ class Pruning:
                 better[tested] = log_p <= bar[rule]
             return better
 
-        _challenge(rules.antecedents, rules.itemsets(), standing, beats, stop, subsets.has_subsets)
+        _challenge(rules.antecedents, rules.itemsets(), standing, beats, stop, asks_freely=subsets.has_subsets)
         return standing
 
     def lowest_significant_count(self, length: int, among: int) -> int | None:
@@ -126,7 +126,8 @@ def not_redundant_among(rules: Splits, n_items: int, job: Job) -> Flags | None:
             return np.asarray(confidence[bounds[0] + general.rule[rows]] > confidence[rivals])
 
         standing = np.ones(bounds[1] - bounds[0], bool)
-        _challenge(rules.antecedents.between(*bounds), index.lists.between(*bounds), standing, beats, stop, True)
+        antecedents, wholes = rules.antecedents.between(*bounds), index.lists.between(*bounds)
+        _challenge(antecedents, wholes, standing, beats, stop, asks_freely=True)
         return standing
 
     return np.concatenate(
@@ -149,7 +150,7 @@ class _Generalisations:
 
 
 def _challenge(
-    antecedents: ItemLists, wholes: ItemLists, standing: Flags, beats: Beats, stop: Stop, asks_freely: bool
+    antecedents: ItemLists, wholes: ItemLists, standing: Flags, beats: Beats, stop: Stop, *, asks_freely: bool
 ) -> None:
     """Clear `standing` for each rule that fails to beat a generalisation. The nearest come first, and fell most.
 
