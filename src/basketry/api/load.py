@@ -58,7 +58,7 @@ def _opened(path: PathLike) -> pa.NativeFile:
 def _metadata(file: pa.NativeFile, path: PathLike) -> dict[bytes, bytes]:
     try:
         return pq.read_metadata(file).metadata or {}
-    except (OSError, pa.ArrowException) as error:
+    except (OSError, UnicodeError, pa.ArrowException) as error:
         raise DataError(
             f"{path} is not a whole Parquet file, and only those keep a result.\nTry: writing it to a .parquet file"
         ) from error

@@ -142,3 +142,19 @@ def test_many_row_groups_are_loaded_if_they_fit(tmp_path, monkeypatch):
     monkeypatch.setattr("basketry.data.room.free_memory", lambda: found.nbytes)
     with pytest.raises(TooLargeError, match="524,287 rows would take"):
         bk.load(tmp_path / "out.parquet")
+
+
+@pytest.mark.parametrize("read", [bk.read, bk.load])
+def test_a_damaged_footer_never_ends_the_process(read, tmp_path):
+    path, rows = tmp_path / "out.parquet", [["a", "b"], ["b", "c"]]
+    bk.rules(rows, min_count=1).write(path) if read is bk.load else pq.write_table(pa.table({"items": rows}), path)
+    sound, refused = path.read_bytes(), 0
+    # In the footer, 0x46 opens a list of four counts and 0x16 a list of one.
+    for old, new in (b"\x46\x16", b"c\xa3"):
+        for at in (at for at, byte in enumerate(sound) if byte == old):
+            path.write_bytes(sound[:at] + bytes([new]) + sound[at + 1 :])
+            try:
+                read(path)
+            except DataError:
+                refused += 1
+    assert refused

@@ -27,7 +27,7 @@ _TEXT_BYTES_FOR_THREADS = 1 << 22
 _ROWS_TO_TRY = 1 << 15
 _TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view())
 _BYTES_TYPES = (pa.binary(), pa.large_binary(), pa.binary_view())
-_LIST_TYPES = (pa.ListType, pa.LargeListType, pa.FixedSizeListType, pa.ListViewType, pa.LargeListViewType)
+LIST_TYPES = (pa.ListType, pa.LargeListType, pa.FixedSizeListType, pa.ListViewType, pa.LargeListViewType)
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Encoder:
 
     def add(self, array: pa.Array | pa.ChunkedArray) -> None:
         for chunk in array.chunks if isinstance(array, pa.ChunkedArray) else [array]:
-            if isinstance(chunk.type, _LIST_TYPES):
+            if isinstance(chunk.type, LIST_TYPES):
                 self._lengths.append(filled(chunk.value_lengths()).astype(np.int64))
                 chunk = chunk.flatten()
             self._code(chunk, self._room_for(len(chunk)))

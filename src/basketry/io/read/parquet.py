@@ -17,7 +17,7 @@ from basketry.data.arrow import to_labels, to_numpy
 from basketry.data.lists import offsets_of
 from basketry.errors import BasketryError, DataError
 from basketry.io.baskets.parquet import ATTRIBUTE_PREFIX, IDS, ITEMS, SOURCE_ROWS
-from basketry.io.read.columns import Encoder
+from basketry.io.read.columns import LIST_TYPES, Encoder, filled
 from basketry.io.read.file import File
 from basketry.io.read.found import Found
 from basketry.io.read.frames import are_flag_types, sample_of, stored_index
@@ -26,10 +26,13 @@ from basketry.io.read.table import Batch, Table
 from basketry.io.saved import Stamp, read_stamp
 from basketry.runtime.job import Job
 
+_Reader = Callable[..., pq.ParquetFile]
+
 _CELLS_PER_BATCH = 1 << 18
 _FEWEST_ROWS_PER_BATCH = 1 << 12
 _NANOSECONDS_PER_CELL = 5
-_LEAST_BYTES_PER_PLAIN_TEXT = 4
+_ROWS_TO_PROBE = 300
+_DICTIONARY_BYTES = 1 << 19
 
 
 class ParquetTable(Table):
@@ -56,19 +59,19 @@ class ParquetTable(Table):
         """Threads decode runs of row groups while the caller works on the batches before."""
         names, sizes = [self.headings[position] for position in positions], self.row_group_sizes()
         groups = range(len(sizes)) if self._row_groups is None else self._row_groups
-        if not (filled := [group for group in groups if sizes[group]]):
+        if not (groups := [group for group in groups if sizes[group]]):
             return
 
         def decode(run: list[int], _: object) -> Iterator[pa.RecordBatch]:
-            stored = reader(metadata=self._about, read_dictionary=self._coded_texts(run[0], names))
+            stored = reader(metadata=self._about, read_dictionary=coded)
             batches = stored.iter_batches(rows, run, names, use_threads=len(runs) < job.threads and len(names) > 1)
             return islice(batches, 1 if self._rows_of_each else None)
 
         with self._opened() as reader:
-            cells = sum(chunk.num_values for _, chunk in self._chunks(filled[0], names)) / sizes[filled[0]]
+            cells, coded = self._probe(reader, groups[0], names)
             rows = self._rows_of_each or _batch_rows(cells)
-            runs = list(_runs(filled, sizes, 0 if self._rows_of_each else rows))
-            job = job.for_step(int(_NANOSECONDS_PER_CELL * cells * sum(sizes[group] for group in filled)))
+            runs = list(_runs(groups, sizes, 0 if self._rows_of_each else rows))
+            job = job.for_step(int(_NANOSECONDS_PER_CELL * cells * sum(sizes[group] for group in groups)))
             with closing(
                 job.stream(decode, runs, title="Reading", size_of=pa.RecordBatch.get_total_buffer_size)
             ) as decoded:
@@ -99,27 +102,24 @@ class ParquetTable(Table):
         else:
             yield from (_restored(iter([batch]), kind, None) for batch in batches)
 
-    def _chunks(self, group: int, names: list[str]) -> list[tuple[int, pq.ColumnChunkMetaData]]:
-        """How a row group stores these columns, each with its number in the file."""
-        chunks, wanted = map(self._about.row_group(group).column, range(self._about.num_columns)), set(names)
-        return [
-            (number, chunk)
-            for number, chunk in enumerate(chunks)
-            if chunk.path_in_schema in wanted or chunk.path_in_schema.rsplit(".", 2)[0] in wanted
-        ]
+    def _probe(self, reader: _Reader, group: int, names: list[str]) -> tuple[float, list[str]]:
+        """From the first rows: the cells in a row, and the paths of the texts that are quicker to read as codes.
 
-    def _coded_texts(self, group: int, names: list[str]) -> list[int]:
-        """The columns that store their texts as codes, and can be read as such. Saved keys must keep their type."""
-        return [
-            number
-            for number, chunk in self._chunks(group, [ITEMS] if self.stamp else names)
-            if self._about.schema.column(number).logical_type.type == "STRING"
-            and chunk.has_dictionary_page
-            and chunk.total_uncompressed_size < _LEAST_BYTES_PER_PLAIN_TEXT * chunk.num_values
-        ]
+        The metadata of a column would tell, but PyArrow ends the process if that is damaged.
+        """
+        # Saved keys must keep their type.
+        wanted, schema = {ITEMS} if self.stamp else set(names), self._about.schema
+        paths = [each.path for each in map(schema.column, range(len(schema))) if each.logical_type.type == "STRING"]
+        path_of = {name: path for path in paths for name in (path, path.rsplit(".", 2)[0]) if name in wanted}
+        stored = reader(metadata=self._about, read_dictionary=list(path_of.values()))
+        if not (head := next(stored.iter_batches(_ROWS_TO_PROBE, [group], names, use_threads=False), None)):
+            return len(names), []
+        cells = {name: each.flatten() if isinstance((each := head[name]).type, LIST_TYPES) else each for name in names}
+        coded = [path for name, path in path_of.items() if name in cells and _is_stored_as_codes(cells[name])]
+        return sum(map(len, cells.values())) / len(head), coded
 
     @contextmanager
-    def _opened(self) -> Iterator[Callable[..., pq.ParquetFile]]:
+    def _opened(self) -> Iterator[_Reader]:
         """What makes a reader. Threads share the file, and each needs a reader of its own."""
         content = self._file.content if self._file.compression is None else self._file.whole()
         # PyArrow would take a bare name such as s3://... for a place on the network.
@@ -164,6 +164,13 @@ class ParquetFolder(Table):
 
 def _batch_rows(cells_per_row: float) -> int:
     return max(_FEWEST_ROWS_PER_BATCH, int(_CELLS_PER_BATCH / max(1, cells_per_row)))
+
+
+def _is_stored_as_codes(head: pa.Array) -> bool:
+    """Then its dictionary is the file's, with texts of later rows too. Writers give up on one that grows large."""
+    if not pa.types.is_dictionary(head.type) or head.dictionary.nbytes > _DICTIONARY_BYTES:
+        return False
+    return not len(head) // 8 < len(head.dictionary) <= len(np.unique(filled(head.indices)))
 
 
 def _runs(groups: list[int], sizes: list[int], fewest_rows: int) -> Iterator[list[int]]:

@@ -1,6 +1,5 @@
 """Makes a result again from the Parquet file that it was written to."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import fields
@@ -52,9 +51,8 @@ def _frozen(value: Any) -> Any:
 def _read(open_reader: Callable[[], pq.ParquetFile], kinds: dict[str, str], labels: pa.Array) -> dict[str, Column]:
     """A row group at a time, which keeps the labels of few rows in memory and lets Ctrl-C be heard."""
     about = open_reader().metadata
-    groups = [about.row_group(number) for number in range(about.num_row_groups)]
-    n_values = sum(group.column(number).num_values for group in groups for number in range(group.num_columns))
-    require_room(about.num_rows, 8 * n_values + 16 * about.num_rows, "a result", "DuckDB or Polars, which scan a file")
+    groups = [[each] for each in range(about.num_row_groups)] or [[]]
+    _require_room(about.num_rows, 8 * len(kinds) * about.num_rows)
 
     def coded(numbers: list[int], _: object) -> list[dict[str, Column]]:
         table = open_reader().read_row_groups(numbers, list(kinds), use_threads=len(groups) == 1)
@@ -63,18 +61,29 @@ def _read(open_reader: Callable[[], pq.ParquetFile], kinds: dict[str, str], labe
             raise DataError("a column has changed its type")
         return [part]
 
-    lists: dict[str, GrowingLists] = defaultdict(lambda: GrowingLists(about.num_rows, n_values))
-    others: dict[str, GrowingArray] = {}
-    with closing(
-        Job().stream(coded, [[each] for each in range(len(groups))] or [[]], title="Loading", size_of=_size)
-    ) as parts:
-        for name, values in (column for part in parts for column in part.items()):
-            if isinstance(values, ItemLists):
-                lists[name].extend(values)
-            else:
-                others[name] = others.get(name) or GrowingArray(values.dtype, about.num_rows)
-                others[name].extend(values)
-    return {name: lists[name].lists() if name in lists else others[name].values() for name in kinds}
+    whole: dict[str, Any] = {}
+    with closing(Job().stream(coded, groups, title="Loading", size_of=_size)) as parts:
+        for part in parts:
+            whole = whole or _room_for(part, about.num_rows)
+            for name, values in part.items():
+                whole[name].extend(values)
+    return {name: each.lists() if kinds[name] == "items" else each.values() for name, each in whole.items()}
+
+
+def _room_for(first: dict[str, Column], n_rows: int) -> dict[str, Any]:
+    """Judged by the first rows, as PyArrow ends the process on reading the damaged metadata of a column."""
+    scale = n_rows / max(1, len(first["count"]))
+    _require_room(n_rows, int(2 * scale * _size(first)))
+    return {
+        name: GrowingLists(n_rows, int(2 * scale * len(values.codes)))
+        if isinstance(values, ItemLists)
+        else GrowingArray(values.dtype, n_rows)
+        for name, values in first.items()
+    }
+
+
+def _require_room(n_rows: int, n_bytes: int) -> None:
+    require_room(n_rows, n_bytes, "a result", "DuckDB or Polars, which scan a file")
 
 
 def _size(part: dict[str, Column]) -> int:
