@@ -132,6 +132,20 @@ def test_options_that_merge_and_drop_labels(baskets, tmp_path):
     assert_same_from_disk(tmp_path / "cased.csv", format="baskets", fold_case=True, drop=["i5"], names={"i7": "i8"})
 
 
+def test_the_note_names_the_encoding_and_the_footer(baskets, tmp_path):
+    text = "".join(",".join(f"café {item}" for item in each) + "\n" for each in baskets)
+    (tmp_path / "till.csv").write_text(f"{text}Total,8000\n", encoding="cp1252")
+    assert_same_from_disk(tmp_path / "till.csv", drop=["tea"])
+    note = bk.scan(tmp_path / "till.csv", **SMALL).notes[0]
+    assert "cp1252" in note
+    assert "1 title or total skipped" in note
+
+
+def test_the_note_says_that_no_basket_has_two_items(tmp_path):
+    (tmp_path / "single.txt").write_text("1\n2\n" * 50_000)
+    assert bk.scan(tmp_path / "single.txt", **SMALL).notes[0].endswith("No basket has two items.")
+
+
 def test_order_lines_in_any_order(baskets, tmp_path):
     rows = "".join(f"{number},item {item}\n" for number, item in order_lines(baskets))
     (tmp_path / "orders.csv").write_text(f"order_id,product\n{rows}last,\n,lost\n")

@@ -11,6 +11,7 @@ from basketry.data.arrays import Codes, Ints
 from basketry.data.baskets import Baskets
 from basketry.data.lists import ItemLists
 from basketry.errors import DataError
+from basketry.io.read.dispatch import with_file_facts
 from basketry.io.read.found import Found
 from basketry.io.read.options import ReadOptions
 from basketry.io.read.parts import PART_BYTES, Parts
@@ -40,7 +41,9 @@ def take_in(source: Any, options: ReadOptions, limit: int | None, job: Job) -> B
             intake.add((ItemLists(each.offsets, each.codes), new_code, n) for each, new_code, n in coded)
         if not intake.store.rows:
             raise DataError(f"There are no baskets in {parts.name}.\nCheck that it is the right data.")
-        baskets = intake.finish(labels, parts.name, options)
+        baskets = intake.finish(
+            with_file_facts(labels.found(intake.counts, options), parts.opened), parts.name, options
+        )
         if isinstance(baskets, SpilledBaskets):
             unless_done.pop_all()
         return baskets
@@ -99,13 +102,14 @@ class _Intake:
             with closing(joined(keyed, searcher.memory, searcher.cells_at_once, searcher.job)) as baskets:
                 self.add((lists, same, len(same)) for lists in baskets)
 
-    def finish(self, so_far: LabelsSoFar, name: str, options: ReadOptions) -> Baskets:
-        settled = so_far.settle(self.counts, name, options)
+    def finish(self, found: Found, name: str, options: ReadOptions) -> Baskets:
+        settled = found.as_whole(name, options)
         labels, searcher = settled.labels, self._searcher
         new_code = np.full(len(settled), -1, np.int32)
         new_code[settled.lists.lengths() > 0] = settled.lists.codes
         store = self.store.seen_through(lambda lists: lists.into_sets(new_code, len(labels)))
-        notes: tuple[str, ...] = (so_far.note(name, store.rows, len(labels)),)
+        note = found.relabelled(options).note(name, store.rows, len(labels), has_pairs=self._longest > 1)
+        notes: tuple[str, ...] = (note,)
         if Group(range(0), store).nbytes <= searcher.memory:
             return Baskets(searcher.job.run(lambda _: store.load(), title="Loading"), labels, notes=notes)
         if len(settled.lists.codes) > len(labels):

@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 
 from basketry.data.arrays import Codes, Ints
-from basketry.data.baskets import Baskets
 from basketry.data.labels import Labels, Values, listed, packed, taken
 from basketry.data.lists import offsets_of
 from basketry.io.read import labels as labelling
 from basketry.io.read.columns_kernel import ColumnCoder
-from basketry.io.read.found import Found, reading_note
+from basketry.io.read.found import Found
 from basketry.io.read.options import ReadOptions
 
 
@@ -45,18 +44,13 @@ class LabelsSoFar:
         self._count += len(new)
         return codes
 
-    def settle(self, counts: Ints, name: str, options: ReadOptions) -> Baskets:
-        """Basket `c` has the final code of code `c`, or is empty if that label is dropped. So is one more, for -1."""
+    def found(self, counts: Ints, options: ReadOptions) -> Found:
+        """A basket for each code and one for -1. Once read, each holds its final code, or none if that is dropped."""
         parts = self._new_in_parts
         labels = labelling.joined([labelling.as_spelled(part) for part in parts] if self._untyped else parts)
         lengths = np.append(_by_use(listed(labels), counts) if options.fold_case else np.ones_like(counts), 0)
         codes = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-        found = Found(offsets_of(lengths), codes, labels, "", self._untyped)
-        self._skipped += found.relabelled(options).skipped
-        return found.as_whole(name, options)
-
-    def note(self, name: str, n_baskets: int, n_items: int) -> str:
-        return reading_note(name, " and ".join(self._how), n_baskets, n_items, self._skipped)
+        return Found(offsets_of(lengths), codes, labels, " and ".join(self._how), self._untyped, self._skipped)
 
 
 def _by_use(labels: list[Any], counts: Ints) -> Ints:

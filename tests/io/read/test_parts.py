@@ -20,6 +20,12 @@ TEXT = "\ufeffItem 1,Item 2\r\n1,2\r\n3\r\n\r\n2,é,1\r\n4\r\n1"
 BASKETS = [["1", "2"], ["3"], ["2", "é", "1"], [], ["1"]]
 
 
+@pytest.fixture(autouse=True)
+def short_tail(monkeypatch):
+    """These files would otherwise be held back whole, to be searched for a footer."""
+    monkeypatch.setattr("basketry.io.read.file.LONGEST_TAIL", 4)
+
+
 def parts_of(content, **options):
     return Parts(io.BytesIO(content), build_read_options(**options))
 

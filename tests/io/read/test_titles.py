@@ -58,9 +58,10 @@ def test_a_footer_is_left_out_and_counted(saved, clean, footer):
     assert "title" in baskets.notes[0]
 
 
-def test_the_totals_of_a_very_wide_table(read):
-    rows = [[f"item {at}!" for at in range(3000)], *[["1", "0"] * 1500, ["0", "1"] * 1500] * 15, ["15"] * 3000]
-    assert len(read("".join(",".join(row) + "\n" for row in rows))) == 30
+@pytest.mark.parametrize("half", [15, 260], ids=["one block", "a short last block"])
+def test_the_totals_of_a_very_wide_table(read, half):
+    rows = [[f"item {at}!" for at in range(3000)], *[["1", "0"] * 1500, ["0", "1"] * 1500] * half, [str(half)] * 3000]
+    assert len(read("".join(",".join(row) + "\n" for row in rows))) == 2 * half
 
 
 @pytest.mark.parametrize("footer", ["Total 20\n", "Exported on May 5, 2024\n", "# end\n", "\x1a"])

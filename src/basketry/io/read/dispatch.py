@@ -33,11 +33,16 @@ _WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 def read_source(source: Any, options: ReadOptions, job: Job) -> Baskets:
     opened = open_source(source, options)
     found = Found.join([each.read(job) for each in opened])
+    return with_file_facts(found, opened).as_whole(name_of(opened), options)
+
+
+def with_file_facts(found: Found, opened: Sequence[Opened]) -> Found:
+    """Adds what the note says of the files, which is known once they have been read: footers and encodings."""
     files = {file for each in opened for file in each.files}
     found = replace(found, skipped=found.skipped + Counter({titles.SKIPPED: sum(file.n_footer_rows for file in files)}))
     if encodings := sorted({file.encoding for file in files if file.encoding}):
         found = replace(found, how=f"{found.how}, in the encoding {' and '.join(encodings)}")
-    return found.as_whole(name_of(opened), options)
+    return found
 
 
 def open_source(source: Any, options: ReadOptions, *, in_parts: bool = False) -> list[Opened]:

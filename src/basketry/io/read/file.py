@@ -5,6 +5,7 @@ import io
 import os
 import re
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -16,7 +17,8 @@ from basketry.io.output import expanded
 
 BLOCK_BYTES = 1 << 19
 HEAD_BYTES = 1 << 16
-TAIL_BYTES = 1 << 13
+TAIL_BYTES, LONGEST_TAIL = 1 << 13, 1 << 17
+"""How much of the end is searched for a footer: as a rule, and where lines are long."""
 LONGEST_LINE = 1 << 26
 # A compressed file may grow to the larger of a size and a multiple of its own.
 UNPACKED_BYTES, UNPACKED_RATIO = 1 << 30, 500
@@ -35,7 +37,7 @@ class File:
         self.encoding = encoding
         """As given, or as detected once some text proved not to be UTF-8."""
         self.cut_footer: Callable[[bytes], tuple[bytes, int]] | None = None
-        """Takes the last of `blocks`, and gives it back without its footer, and how many rows that had."""
+        """Takes the end of `blocks`, and gives it back without its footer, and how many rows that had."""
         self.n_footer_rows = 0
 
     @classmethod
@@ -114,14 +116,14 @@ class File:
         if self.cut_footer is None:
             yield from blocks
             return
-        last = next(blocks, b"")
+        held, n_bytes = deque[bytes](), 0
         for block in blocks:
-            if len(block) < min(size // 2, TAIL_BYTES):
-                last += block
-            else:
-                yield last
-                last = block
-        last, self.n_footer_rows = self.cut_footer(last)
+            held.append(block)
+            n_bytes += len(block)
+            while n_bytes - len(held[0]) > LONGEST_TAIL:
+                n_bytes -= len(held[0])
+                yield held.popleft()
+        last, self.n_footer_rows = self.cut_footer(b"".join(held))
         if last:
             yield last
 

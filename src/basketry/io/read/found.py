@@ -119,10 +119,13 @@ class Found:
         labels = found._case_folded(listed(labels)) if options.fold_case else labels
         labels = labelling.as_integers(labels) if found.untyped else labels
         baskets = Baskets.from_codes(found.offsets, found.codes, labels, **found.details)
-        is_odd = len(baskets) > 1 and len(baskets.lists.codes) <= len(baskets) and baskets.lists.lengths().max() < 2
-        doubt = " No basket has two items." if is_odd else ""
-        note = reading_note(name, self.how, len(baskets), len(baskets.labels), found.skipped)
-        return replace(baskets, notes=(note + doubt,))
+        has_pairs = len(baskets.lists.codes) > len(baskets) or baskets.lists.lengths().max() > 1
+        return replace(baskets, notes=(found.note(name, len(baskets), len(baskets.labels), has_pairs=has_pairs),))
+
+    def note(self, name: str, n_baskets: int, n_items: int, *, has_pairs: bool) -> str:
+        sizes = f"{counted(n_baskets, 'basket')}, {counted(n_items, 'item')}"
+        doubt = "" if has_pairs or n_baskets == 1 else " No basket has two items."
+        return f"Read {without_folders(name)} as {self.how}: {sizes}{_listing(self.skipped)}.{doubt}"
 
     def _case_folded(self, labels: list[Any]) -> list[Any]:
         """Each label in its most frequent spelling."""
@@ -154,11 +157,6 @@ def _uses(codes: Codes, n_labels: int) -> Ints:
     uses = np.zeros(n_labels, np.int64)
     columns_kernel.count_entries(codes, uses)
     return uses
-
-
-def reading_note(name: str, how: str, n_baskets: int, n_items: int, skipped: Counter[str]) -> str:
-    sizes = f"{counted(n_baskets, 'basket')}, {counted(n_items, 'item')}"
-    return f"Read {without_folders(name)} as {how}: {sizes}{_listing(skipped)}."
 
 
 def without_folders(name: str) -> str:

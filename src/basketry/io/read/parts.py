@@ -29,26 +29,26 @@ class Parts:
 
     def __init__(self, source: Any, options: ReadOptions) -> None:
         self._options = options
-        self._opened = open_source(source, options, in_parts=True)
-        self.name = name_of(self._opened)
+        self.opened = open_source(source, options, in_parts=True)
+        self.name = name_of(self.opened)
         self.untyped = False
         """Whether labels are text only because the format has no types. Final once a part has been read."""
 
     @property
     def lines(self) -> Sequence[BasketLines] | None:
         """If every file has a basket a line: each, to be read by blocks or from any byte."""
-        found = [each.lines for each in self._opened if each.lines]
-        return found if len(found) == len(self._opened) else None
+        found = [each.lines for each in self.opened if each.lines]
+        return found if len(found) == len(self.opened) else None
 
     @property
     def splits_baskets(self) -> bool:
         """Whether a basket may have items in several parts, as with order lines. Equal `ids` then join them."""
-        return len(self._opened) == 1 and self._has_keys(self._opened[0])
+        return len(self.opened) == 1 and self._has_keys(self.opened[0])
 
     @property
     def keeps_order(self) -> bool:
         """Whether baskets first appear in the order in which `read` gives them."""
-        return not (self.splits_baskets and self._opened[0].sorts_baskets)
+        return not (self.splits_baskets and self.opened[0].sorts_baskets)
 
     def read(self, job: Job, size: int = PART_BYTES) -> Iterator[Baskets]:
         """Parts of about `size` bytes of text, or a record batch. What cannot be cut comes a file at a time."""
@@ -59,7 +59,7 @@ class Parts:
     def found(self, job: Job, size: int) -> Iterator[Found]:
         """The same parts before the options that rename or drop labels."""
         splits_baskets = self.splits_baskets
-        for opened in self._opened:
+        for opened in self.opened:
             if splits_baskets:
                 yield from map(_with_text_ids, self._found(opened, job, size))
             elif self._has_keys(opened):

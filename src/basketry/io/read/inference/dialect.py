@@ -8,7 +8,7 @@ from itertools import accumulate, dropwhile, takewhile
 from basketry.errors import DataError, spell
 from basketry.io.read import cells
 from basketry.io.read.cells import Rows
-from basketry.io.read.file import HEAD_BYTES, TAIL_BYTES, File
+from basketry.io.read.file import HEAD_BYTES, LONGEST_TAIL, TAIL_BYTES, File
 from basketry.io.read.inference import footers
 from basketry.io.read.inference.titles import COMMENT, is_remark, title_rows
 from basketry.io.read.labels import BOM
@@ -23,7 +23,6 @@ _QUOTED_CELL = re.compile(r'(?<![^\s;|,])"(?:[^"]|"")*+"')
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table)\b", re.IGNORECASE)
 # As the FIMI contest and Borgelt's programs write them, or SPMF.
 _RESULT = re.compile(r"[^,;\t|]* (\([\d.]+(, [-+\w.]*)*\)|#SUP: .*)\s*")
-_LONGEST_CELL = 1 << 17
 _MOST_LINES, _FEWEST_LINES, _MOST_BYTES = 200, 20, 1 << 20
 
 
@@ -87,7 +86,7 @@ def cut_footer(finder: footers.Footers, separator: str, block: bytes) -> tuple[b
     """For `File.cut_footer`."""
     lines = _last_lines(block, TAIL_BYTES, footers.LAST_ROWS)
     if len(lines) < _FEWEST_LINES:
-        lines = _last_lines(block, _LONGEST_CELL, _FEWEST_LINES)
+        lines = _last_lines(block, LONGEST_TAIL, _FEWEST_LINES)
     # Only lines that are whole rows can be judged.
     lines = list(takewhile(lambda line: line.count(b'"') % 2 == 0, reversed(lines)))[::-1]
     texts = (line.decode(errors="replace") for line in lines)
