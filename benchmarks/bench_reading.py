@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import sys
 import tracemalloc
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,14 +18,12 @@ from scipy.io.arff import loadarff
 import basketry as bk
 from benchmarks import shapes
 from benchmarks.harness import (
-    BASKETRY,
     DATA,
     Table,
     best_time,
     fimi_lists,
     fimi_path,
     require_same,
-    run_command,
     summarise,
 )
 from examples.complete_journey import export, order_lines
@@ -41,7 +38,6 @@ def run():
     order_line_sources()
     other_formats()
     growth()
-    start_up()
 
 
 def sizes(baskets):
@@ -207,10 +203,3 @@ def growth():
             bk.read(source)
             table.row(title, n_baskets, seconds * 1e3, tracemalloc.get_traced_memory()[1] / 1e6)
             tracemalloc.stop()
-
-
-def start_up():
-    table = Table("Whole process, ms", "basketry rules groceries.csv", "import numpy, pyarrow", "Ratio (at most 2)")
-    ours, _ = best_time(lambda: run_command(BASKETRY, "rules", DATA / "wild/groceries.csv", "--to", "table"))
-    theirs, _ = best_time(lambda: run_command(sys.executable, "-c", "import numpy, pyarrow"))
-    table.row(ours * 1e3, theirs * 1e3, ours / theirs)

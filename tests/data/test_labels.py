@@ -2,7 +2,9 @@ import pickle
 import sys
 import unicodedata
 from datetime import date
+from decimal import Decimal
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -100,3 +102,7 @@ def test_a_misspelt_item_is_matched_among_many():
     labels = [f"item {number:05}" for number in range(30_000)]
     with pytest.raises(bk.OptionError, match="'item 29999'"):
         item_codes("containing", "Item 29999", Labels.of(labels))
+
+
+def test_decimals_are_found_by_numpy_numbers_and_never_by_nan():
+    assert Labels.of([Decimal(1), Decimal(2)]).find([np.int64(2), np.float32(1), float("nan")]).tolist() == [1, 0, -1]

@@ -1,11 +1,6 @@
 """Writes baskets to a file, in any of the basket formats."""
 
-import io
-import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, BinaryIO, cast
 
 import numpy as np
 
@@ -15,8 +10,6 @@ from basketry.errors import DataError, spell
 from basketry.io.baskets import FORMATS
 from basketry.io.formats import choose_format
 from basketry.io.output import PathLike, atomic_output, check_writable
-
-_COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
 
 
 def write_baskets(
@@ -50,39 +43,13 @@ def write_baskets(
             written += len(chunk)
             yield chunk
 
-    with atomic_output(path) as file, _compressed(file, _COMPRESSIONS.get(Path(path).suffix.lower())) as stream:
+    with atomic_output(path) as file:
         try:
-            FORMATS[name].writer(checked(), stream, name, job)
+            FORMATS[name].writer(checked(), file, name, job)
         except UnicodeEncodeError as error:
             raise DataError("A label is not valid Unicode, so it cannot be written.\nTry: reading it again") from error
     return written
 
 
 def basket_format(path: PathLike, format: str | None, *, option_name: str = "format") -> str:
-    name = Path(os.fspath(path).lower())
-    extension = (name.with_suffix("") if name.suffix in _COMPRESSIONS else name).suffix
-    return choose_format(FORMATS, format, path, extension, option_name)
-
-
-class _Borrowed(io.RawIOBase):
-    """Writes to a stream, and leaves it open."""
-
-    def __init__(self, stream: Any) -> None:
-        self._stream = stream
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        return int(self._stream.write(data))
-
-
-@contextmanager
-def _compressed(file: BinaryIO, compression: str | None) -> Iterator[BinaryIO]:
-    if compression is None:
-        yield file
-        return
-    import pyarrow as pa
-
-    with pa.CompressedOutputStream(_Borrowed(file), compression) as stream:
-        yield cast(BinaryIO, stream)
+    return choose_format(FORMATS, format, path, option_name)

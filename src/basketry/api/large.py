@@ -43,7 +43,8 @@ def scan(
     """`read` for files that may be larger than memory: baskets that do not fit are kept in a scratch file.
 
     `itemsets`, `count` and `rules` do this by themselves with a path. Call it to pass options of `read`, or to read
-    once for several questions. Baskets in a scratch file serve only those verbs, and have no `ids` or `attributes`.
+    once for several questions. Baskets in a scratch file can be mined and counted in, but not iterated, and have no
+    `ids` or `attributes`.
 
     Args:
         memory_limit: What reading and mining may take: bytes, or text such as "1GB". By default, what is free.

@@ -10,6 +10,7 @@ from basketry.data.itemsets import Itemsets
 from basketry.data.result import Result
 from basketry.data.rules import Rules
 from basketry.errors import DataError, FileError, TooLargeError
+from basketry.io.compression import compression_of
 from basketry.io.output import PathLike, check_path, expanded
 from basketry.io.results.restore import restore
 from basketry.io.saved import read_stamp
@@ -50,7 +51,11 @@ def load(path: PathLike) -> "Baskets | Itemsets | Rules":
 def _opened(path: PathLike) -> pa.NativeFile:
     try:
         # Given a bare name such as s3://..., PyArrow would go to the network.
-        return pa.OSFile(str(expanded(path)))
+        file = pa.OSFile(str(expanded(path)))
+        if (compression := compression_of(path)) is None:
+            return file
+        with pa.CompressedInputStream(file, compression) as stream:
+            return pa.BufferReader(stream.read_buffer())
     except OSError as error:
         raise FileError(f"Cannot read {path}: {error}") from error
 

@@ -20,8 +20,8 @@ def write(
 ) -> int:
     """Write a result, or a stream in bounded memory, and return the number of rows.
 
-    The format is `csv`, `tsv`, `jsonl`, `parquet`, `xlsx` or `txt`, by default that of the extension. The file appears
-    whole or not at all.
+    The format is `csv`, `tsv`, `jsonl`, `parquet`, `xlsx` or `txt`, by default that of the extension, after which
+    `.gz`, `.bz2` or `.zst` compresses. The file appears whole or not at all.
     """
     check_writable(path)
     writer = writer_of(format_for(path, format))

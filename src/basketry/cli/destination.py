@@ -67,8 +67,7 @@ def figures_options(function: Callable[..., None]) -> Callable[..., None]:
     @wraps(function)
     def with_destination(*arguments: Any, output: str, to: str | None, **others: Any) -> None:
         check_output(output)
-        extension = Path(output).suffix.lower()
-        format = TABLE if _is_table(output, to) else choose_format(_FORMATS_OF_FIGURES, to, output, extension, "to")
+        format = TABLE if _is_table(output, to) else choose_format(_FORMATS_OF_FIGURES, to, output, "to")
         function(*arguments, destination=Destination(output, format), **others)
 
     return with_destination

@@ -1,7 +1,7 @@
 """The data that is mined."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -14,7 +14,7 @@ from basketry.data.arrays import Codes, Ints
 from basketry.data.labels import Labels, in_order
 from basketry.data.lists import ItemLists
 from basketry.data.python_lists import in_batches
-from basketry.errors import DataError
+from basketry.errors import DataError, OptionError
 
 if TYPE_CHECKING:
     from basketry.api.plot import PlotKind
@@ -80,8 +80,13 @@ class Baskets:
 
         return plot(self, kind, top=top, title=title)
 
-    def take(self, rows: Ints) -> "Baskets":
+    def take(self, rows: Ints | Sequence[int]) -> "Baskets":
         """The baskets numbered `rows`, under the same labels and codes."""
+        rows = np.asarray(rows, None if len(rows) else np.int64)
+        if rows.ndim != 1 or rows.dtype.kind not in "iu":
+            raise OptionError("Baskets are taken by their numbers.\nTry: numpy.flatnonzero(mask) for a mask")
+        rows = np.ascontiguousarray(rows, np.int64)
+        lists = self.lists.take(rows)
         if (ids := self.ids) is not None:
             from basketry.data.arrow import from_numpy
 
@@ -89,7 +94,7 @@ class Baskets:
             ids = ids.take(from_numpy(rows))
         return replace(
             self,
-            lists=self.lists.take(rows),
+            lists=lists,
             ids=ids,
             source_rows=rows if self.source_rows is None else self.source_rows[rows],
             attributes={name: values[rows] for name, values in self.attributes.items()},

@@ -94,8 +94,9 @@ class Labels(Sequence[Any]):
         return codes
 
     def _code_of_equal(self, wanted: Any) -> int:
+        wanted = wanted.item() if isinstance(wanted, np.number) else wanted
         kind = str if isinstance(wanted, str) else Real | Decimal
-        if isinstance(wanted, kind) and isinstance(self[0], kind) and not isinstance(wanted, bool):
+        if isinstance(wanted, kind) and isinstance(self[0], kind) and not isinstance(wanted, bool) and wanted == wanted:
             code = bisect_left(self, wanted)
             return code if code < len(self) and self[code] == wanted else -1
         return -1

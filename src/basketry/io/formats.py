@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from basketry.errors import OptionError, option, spell
+from basketry.io.compression import format_extension
 from basketry.io.output import PathLike, expanded, is_written_in_place
 
 
@@ -15,14 +16,13 @@ class Format:
     is_text: bool = True
 
 
-def choose_format(
-    formats: Mapping[str, Format], named: str | None, path: PathLike, extension: str, option_name: str
-) -> str:
+def choose_format(formats: Mapping[str, Format], named: str | None, path: PathLike, option_name: str) -> str:
     """The format that was named, or else that of the extension. A pipe or a device without one gets CSV."""
     if named is not None:
         if named not in list(formats):
             raise OptionError(f"{option(option_name)} cannot be {named!r}. Choose from: {', '.join(formats)}.")
         return named
+    extension = format_extension(path)
     by_extension = {each: name for name, format in formats.items() for each in format.extensions}
     if extension in by_extension or (not extension and is_written_in_place(path)):
         return by_extension.get(extension, "csv")

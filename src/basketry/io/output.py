@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from basketry.errors import BasketryError, FileError, OptionError
+from basketry.io.compression import compressed
 
 PathLike = str | os.PathLike[str]
 
@@ -21,7 +22,7 @@ _FATAL_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if has
 
 @contextmanager
 def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
-    """A binary file that takes the place of `path` only if the block ends well.
+    """A binary file that takes the place of `path` only if the block ends well. `.gz` and the like compress.
 
     Standard output (`-`), devices and named pipes cannot be replaced, so they are written as they are.
     """
@@ -32,11 +33,11 @@ def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
         elif _is_device_or_pipe(path):
-            with expanded(path).open("wb") as file:
-                yield file
+            with expanded(path).open("wb") as device, compressed(device, path) as stream:
+                yield stream
         else:
-            with _replacing(_real(path)) as file:
-                yield file
+            with _replacing(_real(path)) as file, compressed(file, path) as stream:
+                yield stream
 
 
 def check_writable(path: PathLike) -> None:

@@ -39,6 +39,9 @@ class SpilledBaskets(BasketsOnDisk):
             f"Try: a sample drawn from their file, or a higher {option('memory_limit')}"
         )
 
+    def __reduce__(self) -> NoReturn:
+        raise TooLargeError("Baskets on the disk cannot be pickled.\nTry: passing on the name of their file")
+
     def relabelled(
         self, change: Callable[[ItemLists], ItemLists], labels: Labels, growth: int, job: Job
     ) -> "SpilledBaskets":

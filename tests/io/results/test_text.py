@@ -202,7 +202,7 @@ def test_a_result_too_large_for_the_disk_is_refused(many_batches, tmp_path, monk
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("name", ["out", "out.json", "out.csv.gz"])
+@pytest.mark.parametrize("name", ["out", "out.json", "out.csv.7z"])
 def test_an_unknown_extension_needs_a_format(name, tmp_path):
     with pytest.raises(OptionError, match="format='csv'"):
         some_rules().write(tmp_path / name)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
 from basketry.io.formats import Format, choose_format
@@ -25,7 +24,7 @@ FORMATS = {
 
 
 def format_for(path: PathLike, format: str | None, *, option_name: str = "format") -> str:
-    return choose_format(FORMATS, format, path, Path(path).suffix.lower(), option_name)
+    return choose_format(FORMATS, format, path, option_name)
 
 
 def writer_of(format: str) -> Writer:
