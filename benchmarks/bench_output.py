@@ -117,7 +117,9 @@ def to_excel(frame, path):
 
 def read_sheet(path):
     """The two sides and the count: pandas rounds the floats."""
-    return pd.DataFrame(CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()).iloc[:, :3]
+    return pd.DataFrame(
+        CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    ).iloc[:, :3]
 
 
 def in_memory(found):

@@ -217,7 +217,7 @@ PARTS = {
         "1%, one-hot": reader("one-hot", holds="few", format="one-hot"),
         "1%, xlsx": reader("xlsx", ("(python-calamine)", lambda d: calamine(d.file("xlsx", "few"))), holds="few"),
         "10%, log": (lambda d: bk.read(d.log), "(reading the bytes)", lambda d: d.log.read_bytes()),
-        "scan": (lambda d: bk.scan(d.file("tsv"), format="baskets", memory_limit="200MB"), *reader("tsv")[1:]),
+        "scan": (lambda d: bk.scan(d.file("tsv"), format="baskets", memory_limit="40MB"), *reader("tsv")[1:]),
         "load": (
             lambda d: len(bk.load(d.file("parquet", "rules"))),
             "PyArrow",

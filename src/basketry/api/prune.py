@@ -19,8 +19,6 @@ from basketry.query import ANY_LENGTH
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
 
-_ITEMS_PER_RULE = 10
-
 
 def pruning_of(prune: object, significance: object, space: SearchSpace, exact: bool) -> Pruning:
     kinds = tuple(one_of("prune", kind, PRUNINGS) for kind in as_list(prune))
@@ -54,10 +52,10 @@ def surviving(rules: Rules, prune: object, significance: object, baskets: Any, j
     if not pruning.kinds:
         return np.ones(len(rules), bool)
     data = mined_baskets(rules, baskets, job)
-    # A whole result can be judged by itself, which beats a pass over data that is much larger.
+    # A whole result can be judged by itself, which beats a pass over data with more items than it has rules.
     is_whole = len(rules) == rules.n_unfiltered and set(pruning.kinds) == {"redundant"}
-    is_small = data is None or data.item_counts.sum() > _ITEMS_PER_RULE * len(rules)
-    if is_whole and is_small and (keep := not_redundant_among(splits, len(rules.labels), job)) is not None:
+    spares_data = data is None or data.item_counts.sum() > len(rules)
+    if is_whole and spares_data and (keep := not_redundant_among(splits, len(rules.labels), job)) is not None:
         return keep
     batches = known_counts(rules, data, job).in_batches(judge, rules.antecedents, job, "Pruning")
     keep = np.concatenate([np.empty(0, bool), *batches])
