@@ -24,6 +24,22 @@ Gathered = cython.struct(
 )  # type: Any
 
 _MOST_BIT_WORDS = cython.declare(cython.const[cython.int], 1 << 20)
+_ROWS_AHEAD = cython.declare(cython.const[cython.int], 128)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def fetch_rows(s: Stack, first: cython.longlong, last: cython.longlong) -> cython.void:
+    """A narrow root is larger than the cache. In a loop this tight, the waits for many of its rows overlap."""
+    at: cython.longlong
+    start: cython.longlong
+    total: cython.int = 0
+    for at in range(first, last):
+        start = s.parent_words[at] >> LENGTH_BITS
+        total += s.root_shorts[start] + s.root_shorts[start + 15]
+    s.fetched = total
 
 
 @cython.cfunc
@@ -44,6 +60,8 @@ def gather(s: Stack, chosen: Entry, g: cython.pointer[Gathered]) -> cython.int:
     end = 0
     for at in range(start, start + chosen.count):
         length = slice_length(s.parent_words[at])
+        if narrow and (at - start) % _ROWS_AHEAD == 0:
+            fetch_rows(s, at, min(at + _ROWS_AHEAD, start + chosen.count))
         if narrow:
             copy_items(s.root_shorts, s.parent_words[at] >> LENGTH_BITS, length, s.gathered, end)
         else:

@@ -23,6 +23,7 @@ Words = NDArray[np.uint64]
 OCCURRENCES_AT_ONCE = 1 << 22
 _MOST_PASSES = 16
 _SAMPLED_ROWS = 2048
+_CACHE_BYTES = 24 << 20
 
 
 @record
@@ -101,7 +102,9 @@ def cheapest_form(lists: ItemLists, ranking: Ranking, whole_rows: bool, last_ran
 
     def columns_cost_less(baskets: int) -> bool:
         # Rows have to be sorted first, which about doubles their cost for each occurrence.
-        return root_simd.columns_win(baskets, len(ranking), 2 * occurrences, pairs)
+        # Columns that outgrow the cache take half as long again.
+        slowdown = 1.5 if baskets * len(ranking) > 8 * _CACHE_BYTES else 1
+        return root_simd.columns_win(baskets, len(ranking), 2 * occurrences / slowdown, pairs / slowdown)
 
     if columns_cost_less(len(lists)) or not len(ranking):
         width = -(-len(lists) // 256) * 4

@@ -97,6 +97,8 @@ class Stack:
     root_is_narrow: cython.bint
     root_shorts: cython.const[cython.ushort][::1]
     """The root's rows, if it is narrow."""
+    fetched: cython.int
+    """Only keeps the compiler from leaving out what `fetch_rows` reads."""
 
     # Scratch, valid within one step. `tally` and `masks` have a place for each item and are zero between steps.
     gathered: cython.int[::1]
