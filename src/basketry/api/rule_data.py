@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from basketry.api.large import minable
 from basketry.api.read import as_baskets
 from basketry.association.hierarchy import expanded, lineages_of
-from basketry.association.sides import Splits, singles
+from basketry.association.sides import Splits
 from basketry.association.subsets import SubsetCounts, count_in
 from basketry.core.on_disk import BasketsOnDisk
 from basketry.data.arrays import Codes, Ints
 from basketry.data.baskets import Baskets, plain_keys
 from basketry.data.figures import first_few
 from basketry.data.labels import Labels
-from basketry.data.lists import ItemLists, offsets_of
+from basketry.data.lists import ItemLists, offsets_of, singles
 from basketry.data.result import Result
 from basketry.data.rules import Rules
 from basketry.errors import DataError, OptionError, option, spell

@@ -49,10 +49,6 @@ class Splits:
         return union(self.antecedents, self.consequents)
 
 
-def singles(items: Codes) -> ItemLists:
-    return ItemLists(np.arange(len(items) + 1), items)
-
-
 def union(left: ItemLists, right: ItemLists) -> ItemLists:
     """Row by row. No item is on both sides."""
     codes = np.empty(len(left.codes) + len(right.codes), np.int32)

@@ -9,12 +9,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from basketry.association.sides import Splits, is_too_large_a_step, only, removable, singles, union, without
+from basketry.association.sides import Splits, is_too_large_a_step, only, removable, union, without
 from basketry.association.subsets import SubsetCounts
 from basketry.core.size import Size, size_of_family
 from basketry.data.arrays import Codes, Flags, Ints
 from basketry.data.contingency import Contingency
-from basketry.data.lists import ItemLists
+from basketry.data.lists import ItemLists, singles
 from basketry.runtime.record import record
 
 

@@ -11,7 +11,7 @@ from basketry.api.read import read
 from basketry.api.rule_data import codes_in
 from basketry.association.matching import Tree
 from basketry.association.recommend import Recommender
-from basketry.association.sides import Splits, singles
+from basketry.association.sides import Splits
 from basketry.core.recode import recode
 from basketry.core.size import Size
 from basketry.data.baskets import Baskets
@@ -19,7 +19,7 @@ from basketry.data.braces import in_braces
 from basketry.data.contingency import Contingency
 from basketry.data.itemsets import Itemsets
 from basketry.data.labels import Labels
-from basketry.data.lists import ItemLists
+from basketry.data.lists import ItemLists, singles
 from basketry.data.order import best_first
 from basketry.errors import DataError, OptionError, TooLargeError, import_optional
 from basketry.mining.limits import Limit

@@ -10,10 +10,12 @@ from basketry.core.size import Size, size_of_all, size_of_family
 from basketry.data.arrays import Codes, Flags, Ints
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.runtime.isa import widest
+from basketry.runtime.pipeline import Stop
 from basketry.runtime.record import record
 
 SLACK = 16
 """Kernels move items 16 at a time, so arrays of codes end in this many spare places."""
+_ITEMS_BETWEEN_POLLS = 1 << 25
 
 
 def _with_slack(*codes: Codes) -> Codes:
@@ -82,12 +84,21 @@ class Families:
         shapes = zip(optional.tolist(), required.tolist(), strict=True)
         return Counter(dict(zip(shapes, tally[optional, required].tolist(), strict=True)))
 
-    def expansion(self, min_len: int, max_len: int) -> families_simd.Expansion:
+    def _expansion(self, min_len: int, max_len: int) -> families_simd.Expansion:
         return widest(families_simd.Expansion)(self.required, self.optional, self.counts, self.codes, min_len, max_len)
+
+    def write_members(
+        self, min_len: int, max_len: int, start: int, ends: Ints, codes: Codes, counts: Ints, stop: Stop
+    ) -> None:
+        """Fill `counts`, and `codes` from `start` on, with the members within these lengths, and note their `ends`."""
+        expansion, row = self._expansion(min_len, max_len), 0
+        while row < len(counts) and not stop:
+            row += expansion.fill(start, ends[row:], codes[: start + _ITEMS_BETWEEN_POLLS], counts[row:])
+            start = int(ends[row - 1])
 
     def batches(self, min_len: int, max_len: int, items: int = 1 << 18) -> Iterator[tuple[ItemLists, Ints]]:
         """The members within these lengths and their counts, about `items` items at a time."""
-        expansion = self.expansion(min_len, max_len)
+        expansion = self._expansion(min_len, max_len)
         room = max(items, int((self.required + self.optional).max(initial=0))) + SLACK
         while True:
             offsets, codes, counts = (

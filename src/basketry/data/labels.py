@@ -192,10 +192,14 @@ def in_order(labels: Iterable[Any]) -> tuple[Labels, Codes]:
     return Labels(objects[is_new].tolist()), places
 
 
-def numbers_in_order(numbers: Ints | Codes) -> tuple[Ints, Codes]:
-    """As `in_order`. Numbers that lie close together need no sort: a table has a place for each."""
+def numbers_in_order(numbers: Ints | Codes, room: Codes | None = None) -> tuple[Ints, Codes]:
+    """As `in_order`. Numbers that lie close together need no sort: a table has a place for each.
+
+    The places may be written in `room`, which can be `numbers` itself.
+    """
     if len(numbers) and (span := int(numbers.max()) - (low := int(numbers.min()))) < min(8 * len(numbers), 2**31 - 1):
-        codes = np.subtract(numbers, low, out=np.empty(len(numbers), np.int32), casting="unsafe")
+        codes = np.empty(len(numbers), np.int32) if room is None else room
+        np.subtract(numbers, low, out=codes, casting="unsafe")
         used, place_of = _used([codes], span + 1)
         lists_kernel.translate(codes, place_of, codes)
         return used + low, codes

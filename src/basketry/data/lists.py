@@ -111,6 +111,11 @@ class ItemLists:
         return lists_kernel.to_lists(self.offsets, codes, labels if isinstance(labels, list) else labels.tolist())
 
 
+def singles(codes: Codes | Ints) -> ItemLists:
+    """A list for each code."""
+    return ItemLists(np.arange(len(codes) + 1), codes.astype(np.int32, copy=False))
+
+
 Listed = tuple[ItemLists, Ints]
 """Itemsets with their counts."""
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from basketry.data import lists_kernel
 from basketry.data.arrays import Ints
-from basketry.data.lists import ItemLists, offsets_of
+from basketry.data.lists import ItemLists, offsets_of, singles
 from basketry.data.result import Column
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
@@ -32,7 +32,7 @@ def reordered(column: Values, rows: Ints, job: Job) -> Values:
 
 def _lists(lists: ItemLists, rows: Ints, parts: list[slice], job: Job) -> ItemLists:
     if len(lists.codes) == len(lists) and lists.lengths().all():
-        return ItemLists(np.arange(len(rows) + 1), reordered(lists.codes, rows, job))
+        return singles(reordered(lists.codes, rows, job))
     offsets = np.zeros(len(rows) + 1, np.int64)
 
     def measure(part: slice, _: Stop) -> int:

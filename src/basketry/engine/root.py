@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from basketry.core.recode import Ranking
+from basketry.data import lists_kernel
 from basketry.data.arrays import Codes
 from basketry.data.baskets import Baskets
 from basketry.data.lists import ItemLists, offsets_of
@@ -43,7 +44,7 @@ class WholeDataIndex:
         lists, self.n_baskets = baskets.lists, len(baskets)
         self.holders = ItemLists(offsets_of(baskets.item_counts), np.empty_like(lists.codes))
         ends = self.holders.offsets.copy()
-        job.run(lambda _: root_simd.fill_holders(lists.offsets, lists.codes, ends, self.holders.codes))
+        job.run(lambda _: lists_kernel.transpose(lists.offsets, lists.codes, ends, self.holders.codes))
         self.width = (len(baskets) // 1024 + 1) * 16
         room = max(GENERATOR_COLUMN_BYTES, lists.codes.nbytes // 4) // (8 * self.width)
         items = items[np.argsort(-baskets.item_counts[items], kind="stable")[:room]]

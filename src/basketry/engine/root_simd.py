@@ -81,19 +81,3 @@ def fill_occurrences(
                     ends[ranks[at] - first] += 1
                 at += 1
             passed[row] = min(255, at - start)
-
-
-def fill_holders(
-    offsets: cython.const[cython.longlong][::1],
-    codes: cython.const[cython.int][::1],
-    ends: cython.longlong[::1],
-    holders: cython.int[::1],
-) -> None:
-    """List the baskets of each code. `ends[code]` moves from their start to their end."""
-    row: cython.longlong
-    at: cython.longlong
-    with cython.nogil:
-        for row in range(offsets.shape[0] - 1):
-            for at in range(offsets[row], offsets[row + 1]):
-                holders[ends[codes[at]]] = row
-                ends[codes[at]] += 1

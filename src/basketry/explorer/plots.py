@@ -7,13 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from basketry.association.sides import singles
 from basketry.core.lookup import distinct
 from basketry.data.arrays import Floats
 from basketry.data.baskets import Baskets
 from basketry.data.figures import counted
 from basketry.data.itemsets import Itemsets
-from basketry.data.lists import ItemLists
+from basketry.data.lists import ItemLists, singles
 from basketry.data.result import Result
 from basketry.data.rules import Rules
 from basketry.errors import TooLargeError

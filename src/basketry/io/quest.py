@@ -16,10 +16,10 @@ from typing import IO
 
 import numpy as np
 
-from basketry.data import lists_kernel
 from basketry.data.arrays import Bytes, Codes, Ints
 from basketry.data.baskets import MAX_BASKETS, Baskets
 from basketry.data.growing import GrowingLists
+from basketry.data.labels import numbers_in_order
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.errors import DataError, spell
 from basketry.io import quest_kernel
@@ -187,14 +187,8 @@ def numbered_baskets(lists: ItemLists) -> Baskets:
 
 def coded(items: Codes) -> tuple[Codes, Ints]:
     """A code for each item, perhaps in its place, and the number of each code."""
-    span = int(items.max(initial=-1)) + 1
-    if span > 8 * len(items):
-        numbers, places = np.unique(items, return_inverse=True)
-        return places.astype(np.int32), numbers.astype(np.int64)
-    is_used = np.zeros(span, np.bool_)
-    is_used[items] = True
-    lists_kernel.translate(items, np.cumsum(is_used, dtype=np.int32) - 1, items)
-    return items, np.flatnonzero(is_used)
+    numbers, codes = numbers_in_order(items, room=items)
+    return codes, numbers
 
 
 def _in_either_layout(lines: ItemLists, name: str) -> ItemLists:

@@ -12,8 +12,6 @@ from basketry.query import Query
 from basketry.runtime.job import Job
 from basketry.runtime.pipeline import Stop
 
-_ITEMS_BETWEEN_POLLS = 1 << 25
-
 
 def list_all(batches: list[Measured], query: Query, job: Job) -> tuple[ItemLists, Ints]:
     """Empties `batches` as it goes, so that the families and the result are never both held whole."""
@@ -35,12 +33,11 @@ def list_all(batches: list[Measured], query: Query, job: Job) -> tuple[ItemLists
 
     def fill(task: tuple[Measured, Size], stop: Stop) -> list[None]:
         batch, start = task
-        expansion = batch.families.expansion(query.min_len, query.max_len)
-        row, item, end = start.rows, start.items, start + batch.size
-        while row < end.rows and not stop:
-            room = codes[: min(end.items, item + _ITEMS_BETWEEN_POLLS)]
-            row += expansion.fill(item, offsets[row + 1 :], room, counts[row : end.rows])
-            item = int(offsets[row])
+        end = start + batch.size
+        ends, rows = offsets[1:], slice(start.rows, end.rows)
+        batch.families.write_members(
+            query.min_len, query.max_len, start.items, ends[rows], codes[: end.items], counts[rows], stop
+        )
         return []
 
     for _ in job.stream(fill, placed(), title="Listing", total=len(batches)):

@@ -23,7 +23,6 @@ from basketry.runtime.pipeline import Stop
 
 _TITLE = "Ranking"
 _ROWS_PER_PART = 1 << 16
-_ITEMS_BETWEEN_POLLS = 1 << 25
 _NANOSECONDS_PER_ROW = 30
 _SMALL_FAMILY = 64
 _MOST_ROWS = 1 << 31
@@ -73,10 +72,8 @@ def _whole(families: Families, min_len: int, max_len: int) -> _Part:
 
     def members(stop: Stop) -> Listed:
         offsets, counts = np.zeros(size.rows + 1, np.int64), np.empty(size.rows, np.int64)
-        codes, expansion, row = np.empty(size.items, np.int32), families.expansion(min_len, max_len), 0
-        while row < size.rows and not stop:
-            end = int(offsets[row])
-            row += expansion.fill(end, offsets[row + 1 :], codes[: end + _ITEMS_BETWEEN_POLLS], counts[row:])
+        codes = np.empty(size.items, np.int32)
+        families.write_members(min_len, max_len, 0, offsets[1:], codes, counts, stop)
         return ItemLists(offsets, codes), counts
 
     return _Part(size, members)

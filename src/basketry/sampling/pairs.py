@@ -10,11 +10,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from basketry.association.sides import singles
 from basketry.core.support import count_support
 from basketry.data.arrays import Floats, Ints
 from basketry.data.baskets import Baskets
-from basketry.data.lists import ItemLists
+from basketry.data.lists import ItemLists, singles
 from basketry.mining.itemsets import find
 from basketry.query import Query, count_for_support
 from basketry.runtime.job import Job

@@ -10,7 +10,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from basketry.association.sides import singles
 from basketry.classic import apriori, kinds
 from basketry.classic.level import pair_bands, pairs_at
 from basketry.classic.miner import Problem
@@ -23,7 +22,7 @@ from basketry.data.arrays import Codes, Ints
 from basketry.data.baskets import Baskets
 from basketry.data.itemsets import Itemsets
 from basketry.data.labels import Labels
-from basketry.data.lists import ItemLists, Listed, joined
+from basketry.data.lists import ItemLists, Listed, joined, singles
 from basketry.mining.itemsets import find
 from basketry.query import Query, count_for_support
 from basketry.runtime.job import Job
@@ -149,7 +148,7 @@ class _Recount:
 
     def _frequent(self, item_counts: Ints, min_count: int) -> Iterator[Listed]:
         items = np.flatnonzero(item_counts >= min_count)
-        yield singles(items.astype(np.int32)), item_counts[items]
+        yield singles(items), item_counts[items]
         for band, table in self._pairs.items():
             cells = np.flatnonzero(table >= min_count)
             yield pairs_at(cells, band).lists, table.take(cells).astype(np.int64)

@@ -9,14 +9,14 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import types as kinds
 
-from basketry.association.sides import Splits, singles, without
+from basketry.association.sides import Splits, without
 from basketry.association.split import Demands, split
 from basketry.association.subsets import Uncounted
 from basketry.core.recode import Ranking
 from basketry.data.arrays import Ints
 from basketry.data.arrow import from_numpy
 from basketry.data.contingency import Contingency
-from basketry.data.lists import ItemLists, Listed
+from basketry.data.lists import ItemLists, Listed, singles
 from basketry.partitioned.generators import rarest_of
 from basketry.query import Query
 from basketry.spark.found import Found

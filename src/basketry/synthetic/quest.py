@@ -12,7 +12,7 @@ import numpy as np
 
 from basketry.data.arrays import Codes, Floats, Ints
 from basketry.data.baskets import Baskets
-from basketry.data.labels import Labels
+from basketry.data.labels import Labels, numbers_in_order
 from basketry.data.lists import ItemLists, offsets_of
 from basketry.errors import OptionError, option, spell
 from basketry.runtime.isa import widest
@@ -57,11 +57,8 @@ class Patterns:
         shared = np.rint(lengths * rng.exponential(recipe.correlation, recipe.patterns))
         confidences = rng.normal(recipe.confidence, _CONFIDENCE_VARIANCE**0.5, recipe.patterns)
         weights = rng.exponential(size=recipe.patterns)
-        items = items[_origins(offsets, shared, rng)]
-        is_used = np.bincount(items) > 0
-        codes = (np.cumsum(is_used, dtype=np.int32) - 1)[items]
-        labels = Labels.of(np.flatnonzero(is_used))
-        return cls(ItemLists(offsets, codes), labels, weights, confidences.clip(_LEAST_CONFIDENCE, 1))
+        used, codes = numbers_in_order(items[_origins(offsets, shared, rng)])
+        return cls(ItemLists(offsets, codes), Labels.of(used), weights, confidences.clip(_LEAST_CONFIDENCE, 1))
 
 
 def _origins(offsets: Ints, shared: Floats, rng: np.random.Generator) -> Ints:

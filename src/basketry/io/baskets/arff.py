@@ -7,9 +7,10 @@ import numpy as np
 
 from basketry.data.baskets import Baskets
 from basketry.data.labels import Labels
+from basketry.data.lists import singles
 from basketry.data.texts import Texts
 from basketry.errors import DataError
-from basketry.io.baskets.text import ascending, one_each, under_one_header, write_lines
+from basketry.io.baskets.text import ascending, under_one_header, write_lines
 from basketry.runtime.job import Job
 
 _ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
@@ -23,7 +24,7 @@ def write(chunks: Iterable[Baskets], file: BinaryIO, format: str, job: Job) -> N
         if is_first:
             file.write(b"@relation baskets\n")
             marks = "@attribute '", "' {0, 1}\n"
-            write_lines([one_each(codes)], chunk.labels, file, job, spell=_escaped, marks=marks, inner=" &()+%,")
+            write_lines([singles(codes)], chunk.labels, file, job, spell=_escaped, marks=marks, inner=" &()+%,")
             file.write(b"@data\n")
         present = Labels(Texts.of_numbers(codes).followed_by(" 1"))
         write_lines([ascending(chunk)], present, file, job, separator=", ", marks=("{", "}\n"), inner=" ")

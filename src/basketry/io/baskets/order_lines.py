@@ -7,9 +7,10 @@ import numpy as np
 
 from basketry.data.baskets import Baskets, plain_keys
 from basketry.data.labels import Labels
+from basketry.data.lists import singles
 from basketry.data.result import Column
 from basketry.data.texts import Texts
-from basketry.io.baskets.text import cell, distinct_as_text, one_each, plain_within, write_lines
+from basketry.io.baskets.text import cell, distinct_as_text, plain_within, write_lines
 from basketry.runtime.job import Job
 
 
@@ -43,7 +44,7 @@ def _keys(ids: Any, labels: Labels) -> tuple[Column, Labels]:
     keys = Labels(to_labels(ids) if is_packed(ids) else plain_keys(ids))
     if keys.numbers is not None:
         return keys.numbers, labels
-    return one_each(np.arange(len(keys)) + len(labels)), _followed_by(labels, keys)
+    return singles(np.arange(len(keys)) + len(labels)), _followed_by(labels, keys)
 
 
 def _followed_by(labels: Labels, others: Labels) -> Labels:

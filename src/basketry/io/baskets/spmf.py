@@ -7,11 +7,11 @@ import numpy as np
 
 from basketry.data.baskets import Baskets
 from basketry.data.labels import Labels
+from basketry.data.lists import singles
 from basketry.io.baskets.text import (
     ascending,
     guarded,
     on_one_line,
-    one_each,
     plain_within,
     under_one_header,
     write_lines,
@@ -25,7 +25,7 @@ def write(chunks: Iterable[Baskets], file: BinaryIO, format: str, job: Job) -> N
         if is_first:
             file.write(b"@CONVERTED_FROM_TEXT\n")
             write_lines(
-                [numbers, one_each(numbers - 1)],
+                [numbers, singles(numbers - 1)],
                 chunk.labels,
                 file,
                 job,

@@ -6,7 +6,6 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from basketry.data.arrays import Codes, Ints
 from basketry.data.baskets import Baskets
 from basketry.data.braces import quoted
 from basketry.data.labels import Labels
@@ -106,11 +105,6 @@ def under_one_header(chunks: Iterable[Baskets], format: str) -> Iterator[tuple[B
             raise DataError(f"The {format} format must know every item before the first basket.\nTry: csv or parquet")
         yield chunk, labels is None
         labels = chunk.labels
-
-
-def one_each(codes: Codes | Ints) -> ItemLists:
-    """A list for each code."""
-    return ItemLists(np.arange(len(codes) + 1), codes.astype(np.int32, copy=False))
 
 
 def ascending(baskets: Baskets) -> ItemLists:
